@@ -27,7 +27,7 @@ from scipy.special import gammaln, softmax
 
 import lazybook as lb
 from lazybook import book
-from lazybook.bayes.trust import STRENGTHS
+from lazybook.bayes.evidence import STRENGTHS
 from lazybook.book import injection, misleading
 from lazybook.experiments.protocol import deal
 

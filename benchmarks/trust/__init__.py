@@ -11,9 +11,11 @@ import lazybook as lb
 from benchmarks.harness import duration, report, seconds
 from benchmarks.trust.surveys import design_surveys, held_out_surveys
 from benchmarks.trust.tasks import design_tasks, held_out_tasks
+from lazybook.bayes.blending import Offer
 from lazybook.bayes.cells import Cells
 from lazybook.bayes.coded import CodedNetwork
-from lazybook.bayes.trust import Offer, inject
+from lazybook.bayes.information import Sample
+from lazybook.bayes.trust import inject
 from lazybook.experiments.pool import Pool
 from lazybook.experiments.protocol import deal
 
@@ -31,12 +33,14 @@ def accuracies(name, table, target, structure, train_size, spoil, repeats):
         sizes, (survey, test, train) = pool.coded(dealt, cut_on=dealt.train)
         families = pool.families(survey, sizes)
         cells = Cells(families, sizes)
-        counts = cells.count(train)
+        counts, sample = cells.count(train), Sample(train, sizes)
         for kind, codes in spoil(survey, sizes, np.random.default_rng([1, repeat, 1])):
             offers = dict(enumerate(map(Offer.counted, cells.count(codes))))
             line = {"rows": train_size, "task": f"{name}, {structure}", "survey": kind}
             for policy, trust in POLICIES.items():
-                tables = [table.values for table in inject(counts, offers, families, trust, 1).values()]
+                tables = [
+                    table.values for table in inject(counts, offers, families, sample, trust, 1).values()
+                ]
                 right = CodedNetwork(families, tables).predict(pool.target, test) == test[:, -1]
                 line[policy] = 100 * right.mean()
             lines.append(line)

@@ -34,6 +34,9 @@ def design_surveys(codes, sizes, random):
         "scales reversed": lambda size: np.arange(size)[::-1],
     }.items():
         yield name, recoded(codes, sizes, new_states, attributes)
+    groups = np.unique(codes[:, random.choice(attributes, 2, replace=False)], axis=0, return_inverse=True)[1]
+    misfiled = (random.random(groups.max() + 1) < 0.35)[groups.ravel()]
+    yield "35% of groups misfiled", reclassed(codes, (classes + misfiled) % sizes[-1])
 
 
 def held_out_surveys(codes, sizes, random):

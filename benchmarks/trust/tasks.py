@@ -43,12 +43,9 @@ def invented():
         yield f"invented, {n_classes} classes, {m} columns", table, "kind", "naive"
 
 
-def design_tasks():
-    """Tasks that were scored while the rule was being chosen."""
+def plain_tasks():
     for name, target in BUNDLED.items():
         yield name, lb.load(name), target, "naive"
-    for name in ("tic_tac_toe", "penguins", "nhefs"):
-        yield name, lb.load(name), BUNDLED[name], "tan"
     airports, artworks = lb.load("airports"), lb.load("artworks").dropna()
     airports = airports[airports.country.isin(airports.country.value_counts().index[:6])]
     artworks = artworks[artworks.medium.isin(artworks.medium.value_counts().index[:8])]
@@ -58,6 +55,33 @@ def design_tasks():
     yield "artworks", artworks[["title", "year", "medium"]], "medium", "naive"
     yield from invented()
     yield from keel(KEEL[::2])
+
+
+def design_tasks():
+    """Tasks that were scored while the rule was being chosen. Some have next to nothing to learn."""
+    plain, random = {task[0]: task for task in plain_tasks()}, np.random.default_rng(0)
+    yield from plain.values()
+    for name in (
+        "tic_tac_toe",
+        "penguins",
+        "nhefs",
+        "chess",
+        "magic",
+        "segment",
+        "vehicle",
+        "german",
+        "marketing",
+    ):
+        yield *plain[name][:3], "tan"
+    for name in "magic", "mushroom", "phoneme", "segment", "splice", "german", "nhanes":
+        _, table, target, _ = plain[name]
+        columns = random.choice(table.columns.drop(target), 4, replace=False)
+        yield f"{name}, 4 columns", table[[*columns, target]], target, "naive"
+    for name, target in ("nhanes", "sex"), ("nhefs", "quit_smoking_by_1982"), ("marketing", "x0"):
+        yield f"{name}, {target}", plain[name][1], target, "naive"
+    yield "nhanes, ever_smoked", lb.load("nhanes").drop(columns="smokes_now"), "ever_smoked", "naive"
+    yield "letter", lb.load("letter"), "lettr", "naive"
+    yield "heart attack", lb.heart_attack_network().sample(20_000, random_state=0), "heart attack", "naive"
 
 
 def held_out_tasks():

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
+from lazybook.bayes.blending import Injected
 from lazybook.bayes.cells import Cells
 from lazybook.bayes.coded import CodedNetwork
 from lazybook.bayes.counting import Family, normalise, require_amount, require_room
@@ -22,7 +23,7 @@ from lazybook.bayes.public import Public
 from lazybook.bayes.report import Report
 from lazybook.bayes.structure import find_families
 from lazybook.bayes.tempering import find_weights, tempered
-from lazybook.bayes.trust import Injected, inject
+from lazybook.bayes.trust import inject
 from lazybook.tables.columns import Table, as_one_row
 from lazybook.tables.states import Bins, Variable, as_frame, plain
 from lazybook.tables.targets import encode_labels
@@ -98,7 +99,7 @@ class BayesNetClassifier(DiscreteClassifier):
         uses = public.uses(variables, families, sample, smoothing)
         counts = Cells(families, sizes).count(codes, weights)
         offers = {use.node: use.offer for use in uses if use.offer and use.node is not None}
-        injected = inject(counts, offers, families, self.trust, smoothing)
+        injected = inject(counts, offers, families, sample, self.trust, smoothing)
         tables, powers = self.weighted_network(counts, injected, families, sample, names)
         self.attribute_weights_ = {names[v]: power for v, power in powers.items()}
         self._variables, self._uses, self._counts, self._injected = variables, uses, counts, injected
@@ -137,7 +138,7 @@ class BayesNetClassifier(DiscreteClassifier):
         if public is None:
             origin = Origin("counted", None, float(counts.sum()), smoothing)
             return CPT(child, parents, states, normalise(counts, smoothing), origin, counts)
-        values, imagined, trust = self._injected[node]
+        values, imagined, trust, smoothing = self._injected[node]
         if imagined is None:
             origin = Origin("replaced", public.source, public.n)
             return CPT(child, parents, states, values, origin.noting(public.note))
@@ -170,8 +171,10 @@ class BayesNetClassifier(DiscreteClassifier):
         """The network that predicts, from local counts and injected tables; and each table's weight in it."""
 
         def cells(v: int) -> np.ndarray | None:
-            imagined = injected[v].imagined if v in injected else 0
-            return None if imagined is None else counts[v] + self.smoothing + imagined
+            if v not in injected:
+                return counts[v] + self.smoothing
+            imagined = injected[v].imagined
+            return None if imagined is None else counts[v] + injected[v].smoothing + imagined
 
         tables = [
             injected[v].values if v in injected else normalise(each, self.smoothing)

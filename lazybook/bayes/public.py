@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lazybook.bayes.blending import Offer
 from lazybook.bayes.counting import Family, count, normalise
 from lazybook.bayes.cpt import CPT
 from lazybook.bayes.display import title_of
@@ -16,7 +17,6 @@ from lazybook.bayes.origin import Origin
 from lazybook.bayes.published import States
 from lazybook.bayes.report import Use
 from lazybook.bayes.survey import Columns, Survey
-from lazybook.bayes.trust import Offer
 from lazybook.tables.band_labels import respelled
 from lazybook.tables.columns import kind_of
 from lazybook.tables.states import Variable, states_of

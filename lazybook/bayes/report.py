@@ -9,10 +9,11 @@ import pandas as pd
 from scipy.special import gammaln, xlog1py, xlogy
 
 from lazybook.accounts import Displayed
+from lazybook.bayes.blending import Offer
 from lazybook.bayes.counting import normalise
 from lazybook.bayes.cpt import CPT
+from lazybook.bayes.evidence import recentred
 from lazybook.bayes.origin import Origin
-from lazybook.bayes.trust import Offer, recentred
 
 
 class Use(NamedTuple):

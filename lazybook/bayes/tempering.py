@@ -7,8 +7,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, rel_entr
 
+from lazybook.bayes import left_out
 from lazybook.bayes.coded import CodedNetwork
-from lazybook.bayes.counting import cells_of, count, require_amount
+from lazybook.bayes.counting import count, require_amount
 from lazybook.bayes.information import Sample
 from lazybook.machine import require_memory
 
@@ -80,8 +81,13 @@ def _by_likelihood(
     room = (len(voters) + 4) * n * sample.sizes[target]
     require_memory(room, 'attribute_weights="likelihood"', 'use fewer rows, or "information"')
     copies = np.ones(n) if sample.weights is None else sample.weights
-    votes = np.stack([_votes(network, sample, v, cells(v)) for v in voters], axis=-1)
-    prior, own = _votes(network, sample, target, None), (np.arange(n), sample.codes[:, target])
+
+    def logs_of(v: int, counted: np.ndarray | None) -> np.ndarray:
+        table = network.tables[v] if counted is None else counted
+        return left_out.votes(table, network.families[v], sample, _LEAST, counted is not None)
+
+    votes = np.stack([logs_of(v, cells(v)) for v in voters], axis=-1)
+    prior, own = logs_of(target, None), (np.arange(n), sample.codes[:, target])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logs, away = log_softmax(prior + votes @ weights, axis=1), (weights - 1) / _SPREAD
@@ -92,20 +98,3 @@ def _by_likelihood(
 
     start, bounds = np.ones(len(voters)), [(0, 1)] * len(voters)
     return np.array(minimize(loss, start, jac=True, bounds=bounds, options={"ftol": 1e-14, "gtol": 1e-7}).x)
-
-
-def _votes(network: CodedNetwork, sample: Sample, v: int, cells: np.ndarray | None) -> np.ndarray:
-    """A table's log factor for each row and class, as if that row had not been counted; 0 if it has a gap."""
-    family, target = network.families[v], len(sample.sizes) - 1
-    lines = cells_of(sample.codes, sample.sizes, [each for each in family if each != target])
-    factors = np.moveaxis(network.tables[v], family.index(target), -1).reshape(-1, sample.sizes[target])[
-        lines
-    ]
-    if cells is not None:
-        totals = cells.sum(axis=-1, keepdims=True) - 1
-        without = np.divide(
-            cells - 1, totals, out=np.full(cells.shape, 1 / cells.shape[-1]), where=totals > 1e-9
-        )
-        own = cells_of(sample.codes, sample.sizes, family)
-        factors[np.arange(len(lines)), sample.codes[:, target]] = without.ravel()[own]
-    return np.log(np.maximum(factors, _LEAST)) * (lines >= 0)[:, None]

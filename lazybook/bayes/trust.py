@@ -1,163 +1,64 @@
-"""Mixing public tables with local counts, and learning how far to trust them.
+"""Injecting public tables, with a trust that is given or learned.
 
-All arrays here have the local table's axes.
+Learned trust has two halves. The evidence proposes a strength for each table, and then a rehearsal of the
+whole classifier turns all those strengths down, or up.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln, softmax
+from scipy.special import softmax
 
-from lazybook.bayes.counting import Family, normalise
+from lazybook.bayes.blending import Injected, Offer, blended, completed, mixed
+from lazybook.bayes.counting import Family
+from lazybook.bayes.evidence import proposed_trust, recentred
+from lazybook.bayes.information import Sample
+from lazybook.bayes.rehearsal import rehearse
 
-STRENGTHS = np.array([0, *2.0 ** np.arange(15)])  # imagined rows per parent combination
-# The chance that a table is unlike the others. A study often picks its cases, so the class's is likelier.
-ODD_TABLE, ODD_CLASS_TABLE = 0.1, 0.5
-
-
-class Offer(NamedTuple):
-    """What a public table has to say about a local one.
-
-    Attributes
-    ----------
-    shares : its probabilities; all 0 for a parent combination about which it is silent
-    listed : for each state of the child, whether the table has it
-    rows : the survey's rows behind each parent combination, with a last axis of length 1; inf if unknown
-    """
-
-    shares: np.ndarray
-    listed: np.ndarray
-    rows: np.ndarray
-
-    @classmethod
-    def counted(cls, counts: np.ndarray) -> "Offer":
-        """The offer of a survey whose rows are coded like the local ones."""
-        rows = counts.sum(axis=-1, keepdims=True)
-        return cls(normalise(counts) * (rows > 0), np.ones(counts.shape[-1], bool), rows)
-
-    @property
-    def speaks(self) -> np.ndarray:
-        """For each parent combination, whether the table has figures for it."""
-        return np.asarray(self.shares.any(axis=-1, keepdims=True))
-
-    def blinded(self, class_axis: int) -> "Offer":
-        """The same table averaged over the classes: it keeps its outline, and loses its vote."""
-        return self._replace(shares=normalise(self.shares.sum(class_axis, keepdims=True)) * self.speaks)
-
-
-class Injected(NamedTuple):
-    """A table after injection, the imagined rows in each cell (None if replaced), and the most in a line."""
-
-    values: np.ndarray
-    imagined: np.ndarray | None = None
-    trust: float | None = None
+DIAL = np.linspace(0, 1.5, 7)  # the powers of 1 + strength that are rehearsed
+HALF_SMOOTHED = 4  # the imagined rows per line that halve a table's smoothing
+LEAST_SMOOTHED = 0.01  # this share of it always stays, as a printed 0 may be only a rounded one
 
 
 def inject(
     counts: Sequence[np.ndarray],
     offers: Mapping[int, Offer],
     families: Sequence[Family],
+    sample: Sample,
     trust: str | float,
     smoothing: float,
 ) -> dict[int, Injected]:
-    """The tables on offer, mixed with the local counts. The class is the last variable."""
+    """The tables on offer, mixed with the counts of the local rows. The class is the last variable."""
     if trust != "auto" or not offers:
         return {v: mixed(counts[v], offer, trust, smoothing) for v, offer in offers.items()}
     target = len(families) - 1
     axes = {v: families[v].index(target) for v in offers if target in families[v][:-1]}
     offers = {**offers, **recentred(counts, offers, axes)}
-    return {
-        v: mixed(counts[v], offers[v], np.minimum(strength, offers[v].rows), smoothing)
-        for v, strength in learned_trust(counts, offers, axes).items()
-    }
+    public = {v: completed(counts[v], offer, smoothing) for v, offer in offers.items()}
+    strengths = proposed_trust(counts, offers, axes)
+
+    cells = {v: counts[v] + smoothing for v, family in enumerate(families) if target in family}
+    if rehearsed := [v for v in offers if v in cells]:
+        for v in rehearsed:
+            rows, left = _imagined(offers[v], (1 + strengths[v]) ** DIAL - 1)
+            cells[v] = counts[v] + smoothing * left + rows * public[v]
+        setting = softmax(rehearse(cells, families, sample)) @ DIAL
+        strengths |= {v: round((1 + strengths[v]) ** setting - 1) for v in rehearsed}
+
+    injected = {}
+    for v, strength in strengths.items():
+        rows, left = _imagined(offers[v], np.array([strength]))
+        injected[v] = blended(counts[v], rows[0], public[v], smoothing * left.item())
+    return injected
 
 
-def mixed(counts: np.ndarray, offer: Offer, trust: str | float | np.ndarray, smoothing: float) -> Injected:
-    """One table, replaced or given so many imagined rows per parent combination.
+def _imagined(offer: Offer, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each strength: the imagined rows of each line, and the share of the smoothing that is left.
 
-    >>> offer = Offer.counted(np.array([30.0, 70.0]))
-    >>> mixed(np.array([0.0, 1.0]), offer, 10, smoothing=0).values.round(3).tolist()
-    [0.273, 0.727]
+    Smoothing stands in for knowledge, so it gives way to a trusted survey. In full it would blur the sharp
+    zeros from which replacing gains.
     """
-    # What the public table does not cover keeps its local share.
-    kept = normalise(counts, smoothing) * ~(offer.speaks & offer.listed)
-    public = kept + offer.shares * np.maximum(1 - kept.sum(axis=-1, keepdims=True), 0)
-    if isinstance(trust, str):
-        return Injected(public)
-    rows = offer.speaks * np.asarray(trust, dtype=float)
-    return Injected(normalise(counts + rows * public, smoothing), rows * public, float(rows.max()))
-
-
-def recentred(
-    counts: Sequence[np.ndarray], offers: Mapping[int, Offer], axes: Mapping[int, int]
-) -> dict[int, Offer]:
-    """The tables with a class axis, each with its outline moved towards ours and its odds ratios kept.
-
-    A survey of younger people is wrong about how common each age is, but may be right about what age means.
-    """
-    if not axes:
-        return {}
-    pooled, outlines = {}, {}
-    for v, axis in axes.items():
-        offer = offers[v]
-        ours = counts[v] * offer.listed * offer.speaks
-        theirs = ((ours.sum(axis=-1, keepdims=True) + 1) * offer.shares).sum(axis, keepdims=True)
-        pooled[v], rows = ours.sum(axis, keepdims=True), offer.rows.sum(axis, keepdims=True)
-        outlines[v] = Offer.counted(theirs)._replace(listed=offer.listed, rows=rows)
-    fits = np.array([log_evidence(pooled[v], outlines[v]) for v in axes])
-    moved = {}
-    for v, chances in zip(axes, shared_chances(fits, np.full(len(axes), ODD_TABLE)), strict=True):
-        offer, theirs = offers[v], outlines[v].shares
-        ours = pooled[v] + (_typical(chances) + offer.listed.sum()) * theirs
-        ratios = np.divide(ours, theirs, out=np.zeros_like(ours), where=theirs > 0)
-        moved[v] = offer._replace(shares=normalise(offer.shares * ratios) * offer.speaks)
-    return moved
-
-
-def learned_trust(
-    counts: Sequence[np.ndarray], offers: Mapping[int, Offer], axes: Mapping[int, int]
-) -> dict[int, float]:
-    """Each table's strength, averaged over what its own rows and the other tables' make likely."""
-    fits = np.empty((len(offers), 2, len(STRENGTHS)))
-    for fit, (v, offer) in zip(fits, offers.items(), strict=True):
-        fit[:] = log_evidence(counts[v], offer)
-        if v in axes:
-            fit[1] = log_evidence(counts[v], offer.blinded(axes[v]))
-    odd = np.array([ODD_CLASS_TABLE if v == len(counts) - 1 else ODD_TABLE for v in offers])
-    chances = shared_chances(fits.reshape(len(offers), -1), odd).reshape(fits.shape)
-    # A table that fits no better than its blind copy has earned nothing: that chance goes to strength 0.
-    chances[[v in axes for v in offers], 1] = 0
-    return {v: round(_typical(each.sum(axis=0))) for v, each in zip(offers, chances, strict=True)}
-
-
-def _typical(chances: np.ndarray) -> float:
-    """The average strength, on the scale of log(1 + strength)."""
-    return float(np.expm1(chances @ np.log1p(STRENGTHS)))
-
-
-def log_evidence(counts: np.ndarray, offer: Offer) -> np.ndarray:
-    """For each strength, the log probability of the local rows: their Dirichlet marginal likelihood."""
-    counts = counts * offer.listed
-    seen = counts.any(axis=-1)
-    local, shares = counts[seen], offer.shares[seen]
-    imagined = np.minimum(STRENGTHS, (offer.rows * np.ones_like(counts[..., :1]))[seen]) * offer.speaks[seen]
-    line, state = local.nonzero()
-    # Every cell starts from 1, whatever the smoothing, so that no table earns trust merely by filling zeros.
-    cells, totals = 1 + imagined[line] * shares[line, state, None], offer.listed.sum() + imagined
-    above = gammaln(cells + local[line, state, None]) - gammaln(cells)
-    below = gammaln(totals + local.sum(axis=-1, keepdims=True)) - gammaln(totals)
-    return above.sum(axis=0) - below.sum(axis=0)
-
-
-def shared_chances(fits: np.ndarray, odd: np.ndarray) -> np.ndarray:
-    """Each table's posterior over some hypotheses, from their log evidence, of shape (tables, hypotheses).
-
-    One hypothesis holds for the survey as a whole. Each table follows it, or with the chance `odd` draws
-    one of its own. All are equally likely beforehand.
-    """
-    alone = softmax(fits, axis=1)
-    following, straying = (1 - odd[:, None]) * alone, odd[:, None] / fits.shape[1]
-    survey = softmax(np.log(following + straying).sum(axis=0))
-    follows = survey * following / (following + straying)
-    return follows + np.maximum(1 - follows.sum(axis=1, keepdims=True), 0) * alone
+    shape = (len(strengths), *[1] * offer.shares.ndim)
+    rows = offer.speaks * np.minimum(strengths.reshape(shape), offer.rows, dtype=float)
+    mean = rows.reshape(len(rows), -1).sum(axis=1).reshape(shape) / rows[0].size
+    return rows, np.maximum(HALF_SMOOTHED / (HALF_SMOOTHED + mean), LEAST_SMOOTHED)

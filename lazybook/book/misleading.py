@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
-from lazybook.bayes.trust import STRENGTHS
+from lazybook.bayes.evidence import STRENGTHS
 from lazybook.book.plots import marked_lines
 from lazybook.book.style import BLUE, GREY, INK, ORANGE, marker
 

@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
+from lazybook.bayes.blending import Offer
 from lazybook.bayes.cells import Cells
 from lazybook.bayes.classifier import BayesNetClassifier
 from lazybook.bayes.counting import Family
 from lazybook.bayes.information import Sample
-from lazybook.bayes.trust import Offer, inject
+from lazybook.bayes.trust import inject
 from lazybook.experiments.drift import Drift
 from lazybook.experiments.pool import Pool
 from lazybook.tables.columns import Table
@@ -194,10 +195,11 @@ class _Plan:
         counts, wanted = Cells(families, sizes).count(train), sorted(set().union(*sets.values()))
         surveyed = Cells([families[v] for v in wanted], sizes).count(survey)
         offers = dict(zip(wanted, map(Offer.counted, surveyed), strict=True))
-        truth = test[:, target]
+        truth, sample = test[:, target], Sample(train, sizes)
         for injected, variables in sets.items():
-            tables = inject(counts, {v: offers[v] for v in variables}, families, model.trust, model.smoothing)
-            network, _ = model.weighted_network(counts, tables, families, Sample(train, sizes), names)
+            offered = {v: offers[v] for v in variables}
+            tables = inject(counts, offered, families, sample, model.trust, model.smoothing)
+            network, _ = model.weighted_network(counts, tables, families, sample, names)
             chances = network.posterior(target, test)
             more = {label: float(score(truth, chances)) for label, score in self.scores.items()}
             yield {"injected": injected, "accuracy": float(np.mean(chances.argmax(axis=1) == truth))} | more

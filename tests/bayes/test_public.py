@@ -9,8 +9,8 @@ import pytest
 from sklearn.model_selection import cross_val_score
 
 import lazybook as lb
+from lazybook.bayes.blending import Offer
 from lazybook.bayes.report import distances
-from lazybook.bayes.trust import Offer
 
 X = pd.DataFrame({"age": [20, 30, 40, 44.5, 50, 55, 60, 70, 80, 90], "sex": ["female", "male"] * 5})
 y = pd.Series(list("nnnynynnyy"), name="ill").map({"n": "no", "y": "yes"})

@@ -6,7 +6,8 @@ import pytest
 from scipy.stats import dirichlet_multinomial
 
 import lazybook as lb
-from lazybook.bayes.trust import STRENGTHS, Offer, log_evidence, mixed, shared_chances
+from lazybook.bayes.blending import Offer, mixed
+from lazybook.bayes.evidence import STRENGTHS, log_evidence, shared_chances
 
 Y = pd.Series(np.repeat(["no", "yes"], 50), name="C")
 CLEAR = ["lo"] * 45 + ["hi"] * 5 + ["lo"] * 15 + ["hi"] * 35
