@@ -24,9 +24,11 @@ from functools import cache
 import numpy as np
 import pandas as pd
 from scipy.special import gammaln, softmax
+from scipy.stats import binom
 
 import lazybook as lb
 from lazybook import book
+from lazybook.bayes.counting import count
 from lazybook.bayes.evidence import STRENGTHS
 from lazybook.book import injection, misleading
 from lazybook.experiments.protocol import deal
@@ -352,22 +354,25 @@ book.show(
 # A state's multiplier is its share in the outline that we want, over its share in the survey's. And the outline that we
 # want is a blend of ours and the survey's, with a strength that the evidence chooses.
 #
-# ## The whole rule, in NumPy
+# ## A proposal for each table
 #
-# One thing remains. The curves have flat tops, and with few rows the highest point is largely luck. So we do not pick a
-# winner, but average. Here is the whole rule, which we call **learned trust**.
+# The curves of evidence have flat tops, and with few rows the highest point is largely luck. So we do not pick a
+# winner, but average. Putting the pieces together gives each table a **proposed strength**.
 #
 # 1. **Recentre** the table.
 # 2. **Find the evidence** for 16 strengths: 0, 1, 2, 4 and so on up to 16,384. Do the same for the blind copy. That
 #    makes 32 candidates.
-# 3. **Give each candidate a chance** in proportion to its evidence. `softmax` does this, from the logarithms.
+# 3. **Give each candidate a chance**, by Bayes' rule: in proportion to its chance beforehand times its evidence.
+#    `softmax` does this, from the logarithms. Most published votes are worth something, so the table starts with 86%
+#    and its blind copy with 14%.
 # 4. **Average the strengths** by those chances, counting every strength of the blind copy as 0. The average is of
 #    $\ln(1 + s)$, or the largest strengths would swamp the rest.
 
 
 # %%
-def learn_trust(ours, theirs):
-    """The strength for a table of shape (classes, states), and its recentred shares."""
+def propose(ours, theirs):
+    """For counts of shape (classes, states): the strength, the recentred shares and the survey's rows."""
+    theirs = theirs + 1e-12  # a trace of every state, to divide by
     surveyed = theirs.sum(axis=1, keepdims=True)
     shares, sizes = theirs / surveyed, np.log1p(STRENGTHS)
 
@@ -381,33 +386,157 @@ def learn_trust(ours, theirs):
     shares /= shares.sum(axis=1, keepdims=True)
 
     # Steps 2 to 4. chances[0] is for the table, and chances[1] for its blind copy.
-    chances = softmax([fits(ours, shares, surveyed), fits(ours, shares.mean(axis=0), surveyed)])
-    return round(np.expm1(chances[0] @ sizes)), shares
+    both = [fits(ours, shares, surveyed), fits(ours, shares.mean(axis=0), surveyed)]
+    chances = softmax(np.log([[0.86], [0.14]]) + both)
+    return round(np.expm1(chances[0] @ sizes)), shares, surveyed
 
 
-for name, each in surveys.items():
-    theirs = counts_of(each).to_numpy()
-    s, recentred = learn_trust(ours, theirs + 1e-12)  # a trace of every state, to divide by
-    public = [lb.CPT.from_data(each, "y-bar", ["half"])]
-    model = lb.BayesNetClassifier(public=public).fit(train[["y-bar"]], train.half)
-    assert np.allclose(
-        model.network_["y-bar"].imagined, np.minimum(s, theirs.sum(axis=1, keepdims=True)) * recentred
-    )
+proposals = {name: propose(ours, counts_of(each).to_numpy()) for name, each in surveys.items()}
+for name, (s, _, _) in proposals.items():
     assert s == 0 if name == "swapped" else s > 1000
     print(f"{name}: {s:,} imagined rows per line")
 
 # %% [markdown]
 # The swapped table gets nothing. The survey of other letters passes, since our rows can find no fault with its `y-bar`.
 #
-# That is `trust="auto"`, the package's default, for one table. With several it also lets them **share a reputation**.
-# If nine tables from a survey fit well, the tenth probably does too, even if our rows say little about it. So the rule
-# supposes that one of the 32 candidates suits the whole survey, and that each table has a one-in-ten chance of being an
-# exception. (The class's own table has an even chance, since a study often picks out the ill on purpose.)
+# With several tables, the package also lets them **share a reputation**. If nine tables from a survey fit well, the
+# tenth probably does too, even if our rows say little about it. So it supposes that one of the 32 candidates suits the
+# whole survey, at odds of nine to one against the blind ones. Each table has a one-in-ten chance of being an exception,
+# for which all 32 are equally likely. That is where the 86% came from: 0.9 × 0.9 + 0.1 × 0.5. (The class's own table
+# is an exception half the time, since a study often picks out the ill on purpose.)
 #
+# ## A dress rehearsal
+#
+# The evidence asks how well a table predicts our rows' *attributes*, one table at a time. But we want to predict their
+# *class*, from all the tables at once. A survey that misfiles a few kinds of letter is a little wrong in every table.
+# No one table gives it away, yet sixteen small errors that push the same way make a large one.
+#
+# So before we accept the proposals, we try the whole classifier on our own rows. A row must not vouch for itself, so we
+# take it out of the counts first, as in [chapter 4](04-choosing-k.ipynb)'s leave-one-out. Try it on one of the
+# clinic's flu patients who coughs. Without her there are three with flu, of whom one coughs, and six without, of whom
+# three do.
+
+# %% tags=["hide-input"]
+# Text: one row of the rehearsal, worked
+lines, given = [], {}
+for s in (0, 10):
+    flu, other = 4 * (2 + 0.9 * s) / (5 + s), 7 * (4 + 0.1 * s) / (8 + s)
+    given[s] = flu / (flu + other)
+    without_her = lb.BayesNetClassifier(public=[cough], trust=s).fit(clinic[["cough"]][1:], clinic.flu[1:])
+    assert np.isclose(given[s], without_her.predict_proba(clinic[["cough"]][:1])[0, 1])
+    lines.append(
+        f"| {s} | (3 + 1) × (1 + 1 + {0.9 * s:.0f})/(3 + 2 + {s}) = {flu:.2f} "
+        f"| (6 + 1) × (3 + 1 + {0.1 * s:.0f})/(6 + 2 + {s}) = {other:.2f} | {given[s]:.2f} |"
+    )
+book.say(f"""
+| s | Flu: class count × P(cough) | No flu: the same | Her chance of flu |
+|---|---|---|---|
+{lines[0]}
+{lines[1]}
+
+She does have flu, so she favours the survey, by {given[10]:.2f} to {given[0]:.2f}. Do this for every row and add up the
+logarithms, and you have the **rehearsal score** of that classifier.
+""")
+
+# %% [markdown]
+# We rehearse seven classifiers. Each raises every table's proposed $1 + s$ to the same **power**, from 0 to 1.5. A
+# power of 0 ignores the survey and 1 accepts the proposals; at 1/2, a proposal of 99 rows becomes 9. Once more we
+# average, and do not pick: each power counts by the `softmax` of its score. Three details make it work.
+#
+# - **Volume.** Naive Bayes is too sure of itself, so any blend that muffled it would score well without getting one
+#   more row right. We therefore multiply each classifier's log probabilities by whichever of eight *volumes* suits it
+#   best. No volume changes which class wins.
+# - **Flukes.** We allow that one row in a hundred has an arbitrary class, so that a single odd row cannot decide.
+# - **Smoothing gives way.** The 1 in each cell stood in for knowledge that we lacked. If a trusted survey says that
+#   something never happens, that 1 only blurs it. So it shrinks to $4 / (4 + s)$, though never below 0.01.
+
+# %%
+powers, volumes = np.linspace(0, 1.5, 7), np.geomspace(2, 1 / 16, 8)
+
+
+def blend(ours, proposal, power):
+    """A table's cells, before they are divided by their totals."""
+    s, shares, surveyed = proposal
+    imagined = np.minimum((1 + s) ** power - 1, surveyed)
+    return ours + max(4 / (4 + imagined.mean()), 0.01) + imagined * shares
+
+
+def rehearse(tables, states, classes):
+    """The score of naive Bayes on our own rows. `states` has a line for each table."""
+    own = np.eye(2)[classes]  # what each row added to each class's counts
+    logs = np.log(own.sum(axis=0) + 1 - own)
+    for table, state in zip(tables, states, strict=True):
+        logs += np.log((table.T[state] - own) / (table.sum(axis=1) - own))
+    right = np.array([softmax(volume * logs, axis=1)[own == 1] for volume in volumes])
+    return np.log(0.99 * right + 0.01 / 2).sum(axis=1).max()
+
+
+states, classes = [train["y-bar"].cat.codes], train.half.cat.codes
+for name, proposal in proposals.items():
+    power = softmax([rehearse([blend(ours, proposal, each)], states, classes) for each in powers]) @ powers
+    s = round((1 + proposal[0]) ** power - 1)
+    print(f"{name}: a power of {power:.2f} turns {proposal[0]:,} into {s:,}")
+
+    public = [lb.CPT.from_data(surveys[name], "y-bar", ["half"])]
+    model = lb.BayesNetClassifier(public=public).fit(train[["y-bar"]], train.half)
+    cells = blend(ours, (s, *proposal[1:]), 1)
+    assert np.allclose(model.network_["y-bar"].values, cells / cells.sum(axis=1, keepdims=True))
+
+# %% [markdown]
+# That is the whole of **learned trust**, and the last three lines show that it is the package's default,
+# `trust="auto"`. One table gives the rehearsal little to do. Here it has all 16 measurements, and a survey with three
+# letters in eight misfiled. Beside its score is the thing that it is trying to guess.
+
+# %% tags=["hide-input"]
+# Figure: the rehearsal against the test
+codes = rows.apply(lambda column: column.cat.codes).to_numpy().astype(int)
+rehearsed, tested, proposed = {}, {}, {}
+for name, amount in {"faithful": 0, "3 letters in 8 misfiled": 0.375}.items():
+    scores, right, strengths = [], [], []
+    for repeat in range(20):
+        dealt, random = deal(len(rows), repeat), np.random.default_rng([0, repeat, 1])
+        theirs, held_out, own = (codes[part] for part in dealt)
+        _, theirs[:, -1] = lb.ConceptDrift(amount, letters.lettr).apply(dealt.survey, codes[:, -1], random)
+        counted = [[count(each, [16] * 16 + [2], (16, v)) for each in (own, theirs)] for v in range(16)]
+        offered = [(pair[0], propose(*pair)) for pair in counted]
+        strengths += [proposal[0] for _, proposal in offered]
+        for power in powers:
+            tables = [blend(*each, power) for each in offered]
+            scores.append(rehearse(tables, own.T[:-1], own[:, -1]))
+            logs = [np.log(table.T / table.sum(axis=1))[held_out[:, v]] for v, table in enumerate(tables)]
+            guesses = (sum(logs) + np.log(np.bincount(own[:, -1]) + 1)).argmax(axis=1)
+            right.append(100 * np.mean(guesses == held_out[:, -1]))
+    rehearsed[name], tested[name] = (np.reshape(each, (20, -1)).mean(axis=0) for each in (scores, right))
+    proposed[name] = np.median(strengths)
+rehearsed, tested = pd.DataFrame(rehearsed, powers), pd.DataFrame(tested, powers)
+fig, axes = book.figure(1, 2, size=(9, 3.4))
+misleading.lines(axes[0], rehearsed - rehearsed.iloc[0], "power", "score, above that for ignoring", None)
+misleading.lines(axes[1], tested, "power", "accuracy (%)", "center right")
+for ax, title in zip(axes, ["Rehearsal, on our 100 rows", "Test, on 2,000 others"], strict=True):
+    ax.set(title=title, xticks=powers)
+book.show(
+    fig,
+    caption="Naive Bayes, averaged over 20 deals. The rehearsal never sees a test row, yet its curves have the same shapes.",
+    alt="Two panels of the same shape. In both, the faithful survey's curve climbs and levels off at a power of 1. The "
+    "misfiled survey's has a low hump before 1, and then falls.",
+)
+misfiled = tested.columns[1]
+assert 0 < rehearsed[misfiled].idxmax() < 1 and 0 < tested[misfiled].idxmax() < 1
+assert tested.faithful[1] > tested.faithful.max() - 0.5
+book.say(f"""
+With the faithful survey the proposals, at a power of 1, are about right. With the misfiled one they are too generous: a typical
+table is offered {proposed[misfiled]:,.0f} rows per line. Accepting them scores {tested[misfiled][1]:.1f}%, where a power of
+{tested[misfiled].idxmax():g} scores {tested[misfiled].max():.1f}%. Our hundred rows can see that, and turn the survey down.
+
+Why not skip the evidence, then, and only rehearse? Because a hundred classes hold far less news than sixteen hundred
+measurements. They can set one power for the whole survey, but not a strength for each of its tables.
+""")
+
+# %% [markdown]
 # ### The report
 #
-# One in ten is enough for a plainly bad table to be caught among good ones. Let us slip one in, and ask the classifier
-# what it did with each table.
+# Can a plainly bad table hide behind the reputation of good ones? Let us slip one in, and ask the classifier what it
+# did with each table.
 
 # %%
 public = [
@@ -520,10 +649,9 @@ book.Explorer(
 #
 # ## On other data
 #
-# The rule was designed on these letters, on chapter 15's patients and on the Cleveland clinic, and a method always
-# looks good on the data that it was designed on. So here are four other data sets, with naive Bayes, under a faithful
-# survey and under one in which every row is filed under a wrong class. They are handwritten digits, soybean diseases,
-# games of noughts and crosses, and votes in the US Congress.
+# Is this something about letters? Here are four other data sets, with naive Bayes, under a faithful survey and under
+# one in which every row is filed under a wrong class. They are handwritten digits, soybean diseases, games of noughts
+# and crosses, and votes in the US Congress.
 
 # %%
 targets = {"optdigits": "digit", "soybean": "disease", "tic_tac_toe": "x_wins", "votes": "party"}
@@ -544,11 +672,12 @@ lag, loss = faithful.replacing - faithful["learned trust"], wrong.ignoring - wro
 assert loss.max() < 0.5 and (lag[["optdigits", "soybean"]] < -1).all()
 book.say(f"""
 With every table wrong, learned trust loses at most {loss.max():.1f} points. With a faithful survey it trails replacing by
-at most {lag.max():.1f} (on `{lag.idxmax()}`). On the digits and the soybeans it is well ahead, as a blended table is
-smoothed, while a replaced one keeps the survey's zeros. Other deals give other figures, not all as kind.
+at most {lag.max():.1f} (on `{lag.idxmax()}`). On the digits and the soybeans it is well ahead, as a blended table
+rules nothing out, while one zero in a replaced table vetoes a class. Other deals give other figures, not all as kind.
 
-Nor are these data wholly fresh, as some were scored once while the rule was being designed. The manual's page on trust,
-`docs/trust.md`, has a wider trial with its worst cases, and one on data that played no part in the design.
+Nor is this a fair test. The rule's constants were chosen by trial, on some fifty tasks with these among them, and a method
+always looks good on the data that it was designed on. So twelve more data sets and seven new kinds of drift were set aside
+beforehand, and scored only when the rule was fixed. The manual's page on trust, `docs/trust.md`, has that trial and its worst cases.
 """)
 
 # %% [markdown]
@@ -573,18 +702,71 @@ injection.level(ax, 0, "")
 book.show(
     fig,
     caption="Learned trust against the policy that you would choose if you knew the truth.",
-    alt="Two curves that start two or three points high at five rows, and are near zero from thirty on.",
+    alt="At five rows the curve for a swapped survey starts above ten points, and the other near two. Both are "
+    "near zero from thirty rows on.",
 )
-assert gaps.loc[10].iloc[0] > 1 > 0 > gaps.loc[10].iloc[1]
-assert (gaps.loc[5] > 1).all() and (gaps.loc[100] < 0.5).all()
+assert gaps.iloc[0, 1] > 10 > gaps.iloc[0, 0] > 1 and gaps.iloc[1, 1] < 1 < gaps.iloc[1, 0]
+assert (gaps.loc[30:] < 0.5).all(axis=None)
 book.say(f"""
-Five rows cannot tell a good survey from a bad one, so the rule hedges, and pays for it both ways: {gaps.iloc[0, 0]:.1f} points if
-the survey was good and {gaps.iloc[0, 1]:.1f} if it was bad. Ten rows are enough to turn a swapped survey away, but not
-to take full advantage of a good one.
+Five rows cannot tell a good survey from a bad one. The rule then leans towards believing, and pays {gaps.iloc[0, 0]:.1f} points if
+the survey was good but **{gaps.iloc[0, 1]:.1f}** if it was swapped. Ten rows are nearly enough to turn the swapped survey away, though not
+to take full advantage of the good one. From thirty on, both prices are under half a point.
 
 If you *know* that a survey describes your people, say so with a
 number for `trust`. And if it is your own rows that are mislabelled or oddly chosen, the rule will side with them against
 a perfectly good survey. It measures agreement with you, which is not the same as truth.
+""")
+
+# %% [markdown]
+# ### No rule is free
+#
+# Could a cleverer rule always keep within half a point of replacing when the survey is right, and within half a point
+# of ignoring when it is wrong? No, and the smallest possible task shows why.
+#
+# Take away all the attributes, so that the only choice is which class to give everybody. The survey says that 55% are
+# *yes*. In one world it is right, and in another its headings are swapped, and 45% are. In either world the wrong
+# choice costs 10 points. We see $k$ yeses among our 100 rows, and a rule is just a list of the $k$ for which we say yes.
+#
+# Add up a rule's losses in the two worlds. Each $k$ adds 10 points, times its probability in the world where our answer
+# is wrong. That is least if we always side with the world in which $k$ is likelier, which means going with our own
+# majority. So the smallest total is that of *ignoring the survey*. **Whatever a rule gains over ignoring when the
+# survey is right, it loses at least as much when the survey is swapped.**
+
+# %% tags=["hide-input"]
+# Figure: what any rule must pay
+yeses = np.arange(101)
+if_right, if_swapped = binom.pmf(yeses, 100, 0.55), binom.pmf(yeses, 100, 0.45)
+majority = (1 + np.sign(yeses - 50)) / 2  # a tie is settled by a coin
+
+
+def price(says_yes):
+    """Points behind replacing if the survey is right, and behind ignoring if it is swapped."""
+    return 10 * if_right @ (1 - says_yes), 10 * if_swapped @ (says_yes - majority)
+
+
+poll, nothing = lb.CPT.from_table({"no": 45, "yes": 55}, "class"), pd.DataFrame({"constant": ["x"] * 100})
+studies = (pd.Categorical(["yes"] * k + ["no"] * (100 - k), ["no", "yes"]) for k in yeses)
+answers = [
+    lb.BayesNetClassifier(public=[poll]).fit(nothing, each).predict(nothing[:1])[0] for each in studies
+]
+marks = {"ignoring": price(majority), "learned trust": price(1 * (np.array(answers) == "yes"))}
+frontier = np.array([price(1 * (yeses >= least)) for least in range(30, 54)])
+fig, ax = book.figure(size=(7, 3.8))
+misleading.prices(ax, frontier, marks, wished=0.5)
+book.show(
+    fig,
+    caption="Exact losses, with 100 rows. Every possible rule lies on the curve or above it.",
+    alt="A curve falls from the top left to the bottom right, and passes well clear of a small box at the origin. "
+    "Ignoring and learned trust are both marked on it.",
+)
+owed = sum(marks["ignoring"])
+assert owed > 1 and frontier.sum(axis=1).min() > owed - 1e-9 and sum(marks["learned trust"]) > owed - 1e-9
+book.say(f"""
+Ignoring loses {owed:.1f} points when the survey is right, so every rule's two shortfalls add up to {owed:.1f} or more. They cannot
+both be under half a point. Learned trust pays {marks["learned trust"][0]:.1f} and {marks["learned trust"][1]:.1f}.
+
+This bites when the truth is so near the borderline that our rows cannot tell the two worlds apart. On the letters they
+could, which is why the insurance was cheap.
 """)
 
 # %% [markdown]
@@ -762,7 +944,9 @@ tables are all there is, and few publishers print tables as large as these.
 # - Blend instead, counting the survey as $s$ **imagined rows**, and never as more than it had.
 # - The **evidence** lets a few rows check a table that they could not count. Judge the table's **vote**, not its
 #   **outline**; average over the strengths; let tables share a reputation.
-# - This **learned trust** is the default. With a hundred rows it costs little; with a handful it costs a few points.
+# - Then **rehearse** the whole classifier, leaving each row out, and turn all the strengths down or up.
+# - This **learned trust** is the default. With a hundred rows it costs little, but a handful cannot judge a survey.
+#   No rule can make it free.
 # - **Attribute weights** temper over-confidence. They did not rescue the paper's two disappointing tables.
 # - The largest gain comes from a richer network than your own rows could fill.
 #

@@ -494,12 +494,12 @@ auc_2, loss_2 = summary(in_cohort), summary(in_cohort, "log loss")
 assert (auc_2.gain[["replacing", LEARNED]] > 0).all() and (loss_2.gain[["replacing", LEARNED]] < 0).all()
 assert auc_2["mean"][LEARNED, 20] > auc_2["mean"]["ignoring", 80]
 clear = sum(((each.loc[LEARNED].low > 0) | (each.loc[LEARNED].high < 0)).sum() for each in (auc_2, loss_2))
-assert clear == 1 and auc_2.low[LEARNED, 20] > 0
+assert 1 < clear < 2 * len(sizes) and auc_2.low[LEARNED, 20] > 0 > loss_2.high[LEARNED, 20]
 book.say(f"""
 Here the survey helps, on average, at every size. Under learned trust, 20 rows reach an AUC of
 **{auc_2["mean"][LEARNED, 20]:.3f}**, which is more than 80 rows reach alone ({auc_2["mean"]["ignoring", 80]:.3f}). The
-change at 20 rows is {stated(auc_2.loc[LEARNED, 20])} in AUC, and {stated(loss_2.loc[LEARNED, 20])} in log loss. But the first of
-those is the only one of that policy's {2 * len(sizes)} intervals to exclude 0, and we have not adjusted for looking at so many.
+change at 20 rows is {stated(auc_2.loc[LEARNED, 20])} in AUC, and {stated(loss_2.loc[LEARNED, 20])} in log loss. But
+only {clear} of that policy's {2 * len(sizes)} intervals exclude 0, and we have not adjusted for looking at so many.
 
 Why is this case kinder than the clinic's? We cannot be sure from two studies. But here the class means the same in both
 sources, and we chose the survey's people to resemble ours.
@@ -576,12 +576,12 @@ book.show(
 )
 assert (ages["weighted"] < ages["the sample"]).tolist() == [True, False, False, True]
 used = with_weights.report().used
-assert used.n.max() < len(known) and used.trust["high_cholesterol"] < 10
+assert used.n.max() < len(known) and used.trust["high_cholesterol"] == 0
 book.say(f"""
 The weights add up to {known.survey_weight.sum() / 1e6:.0f} million people, but only {len(known):,} were measured.
 When a few heavy rows do most of the talking, a sample is worth even less than its size (exercise 4), and the report puts this one at {used.n["age"]:,.0f} rows. That is the most
-that a table could be trusted. The survey had no `chest_pain`, so that table stayed ours, and its class table was all
-but turned away.
+that a table could be trusted. The survey had no `chest_pain`, so that table stayed ours, and its class table was
+turned away.
 
 A survey too large for memory can be read in chunks: see `docs/published-tables.md`.
 """)

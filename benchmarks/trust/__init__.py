@@ -48,7 +48,7 @@ def accuracies(name, table, target, structure, train_size, spoil, repeats):
 
 
 def trial(title, tasks, spoil, repeats):
-    jobs = (delayed(accuracies)(*task, size, spoil, repeats) for task in tasks for size in (100, 30))
+    jobs = (delayed(accuracies)(*task, size, spoil, repeats) for task in tasks for size in (100, 30, 10))
     scores = pd.concat(Parallel(-1)(jobs), ignore_index=True)
     print(f"{title}, {repeats} repeats a case")
     print(scores.groupby(["rows", "survey"], sort=False)[list(POLICIES)].mean().round(1).to_string(), "\n")
@@ -57,7 +57,7 @@ def trial(title, tasks, spoil, repeats):
             lags = (each[rival] - each.learned).groupby([each.task, each.survey]).agg(["mean", "sem"])
             missed = (lags["mean"] > LIMIT).sum()
             print(f"{rows} rows: {missed} of {len(lags)} cases are over {LIMIT} behind {rival}. The worst:")
-            print(lags.nlargest(max(missed, 3), "mean").round(2).to_string(), "\n")
+            print(lags.nlargest(5, "mean").round(2).to_string(), "\n")
 
 
 def main():

@@ -116,6 +116,10 @@ def _settings(model: Any) -> str:
         parts.append(f"trust={model.trust!r}; pass public=None for the training rows alone")
     if "blended" in kinds:
         parts.append("in a blended table, the last term of each sum is its imagined rows")
+    if any(
+        cpt.origin.trust and cpt.origin.smoothing < model.smoothing for cpt in model.network_.cpts.values()
+    ):
+        parts.append("the more a table is trusted, the less it is smoothed")
     if model.attribute_weights is not None:
         parts.append("factors are raised to their weights; pass attribute_weights=None for full votes")
     return "; ".join(parts) + "."

@@ -23,8 +23,8 @@ def rehearse(cells: Mapping[int, np.ndarray], families: Sequence[Family], sample
     has several lie along a leading axis.
     """
     n_classes, scores = sample.sizes[-1], np.zeros((1, 1))
-    # A block is never much smaller than the tables, whose logarithms are taken again for each.
-    step = max(_BLOCK, *(each.size for each in cells.values())) // n_classes + 1
+    # Blocks grow with the tables, whose logarithms are taken again for each block.
+    step = max(_BLOCK, *(each.size // 32 for each in cells.values())) // n_classes + 1
     for first in range(0, len(sample.codes), step):
         codes = sample.codes[first : first + step]
         copies = np.ones(len(codes)) if sample.weights is None else sample.weights[first : first + step]

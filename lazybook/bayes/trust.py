@@ -14,6 +14,7 @@ from lazybook.bayes.counting import Family
 from lazybook.bayes.evidence import proposed_trust, recentred
 from lazybook.bayes.information import Sample
 from lazybook.bayes.rehearsal import rehearse
+from lazybook.machine import require_memory
 
 DIAL = np.linspace(0, 1.5, 7)  # the powers of 1 + strength that are rehearsed
 HALF_SMOOTHED = 4  # the imagined rows per line that halve a table's smoothing
@@ -39,6 +40,10 @@ def inject(
 
     cells = {v: counts[v] + smoothing for v, family in enumerate(families) if target in family}
     if rehearsed := [v for v in offers if v in cells]:
+        room = [len(DIAL) * counts[v].size for v in rehearsed]
+        require_memory(
+            sum(room) + 4 * max(room), 'trust="auto"', "give trust a number, or use smaller tables"
+        )
         for v in rehearsed:
             rows, left = _imagined(offers[v], (1 + strengths[v]) ** DIAL - 1)
             cells[v] = counts[v] + smoothing * left + rows * public[v]

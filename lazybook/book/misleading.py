@@ -10,7 +10,7 @@ from matplotlib.ticker import NullLocator
 
 from lazybook.bayes.evidence import STRENGTHS
 from lazybook.book.plots import marked_lines
-from lazybook.book.style import BLUE, GREY, INK, ORANGE, marker
+from lazybook.book.style import BLUE, GREY, INK, ORANGE, marker, tint
 
 
 def lines(ax: Axes, values: pd.DataFrame, xlabel: str, ylabel: str, legend: Any = "best") -> None:
@@ -57,6 +57,17 @@ def against_ignoring(ax: Axes, accuracy: pd.DataFrame) -> None:
     ax.update_datalim([(0, -10), (0, 10)])
     ax.autoscale_view()
     ax.set(xlim=(-0.6, 1.6), xlabel="policy", ylabel="gain over ignoring (points)")
+
+
+def prices(ax: Axes, frontier: np.ndarray, marks: Mapping[str, tuple[float, float]], wished: float) -> None:
+    """The least that a rule can lose in two worlds, some rules by name, and the box that none reaches."""
+    ax.plot(*frontier.T, color=GREY, linestyle="-", label="the best rules")
+    ax.fill_between([0, wished], 0, wished, color=tint(0), label=f"within {wished:g} of both")
+    for position, (name, mark) in zip((0, 2), marks.items(), strict=True):
+        ax.scatter(*mark, s=60, color=f"C{position}", marker=marker(position), label=name, zorder=3)
+    ax.set(xlim=(0, 2), ylim=(-0.4, 4), xlabel="points behind replacing, if the survey is right")
+    ax.set_ylabel("points behind ignoring, if it is swapped")
+    ax.legend(loc="upper right")
 
 
 def ladder(ax: Axes, groups: Mapping[str, Mapping[str, float]]) -> None:

@@ -67,6 +67,31 @@ def test_a_clinic_keeps_its_own_class_shares_whatever_the_other_tables_say():
     assert network["C"].values[1] > 0.48 and network["A"].origin.trust > 100
 
 
+def test_smoothing_gives_way_to_a_trusted_table_and_the_working_shows_it():
+    X = pd.DataFrame({"X": CLEAR, "own": CLEAR[::-1]})
+    model = lb.BayesNetClassifier(public=[table("X", [0.1, 0.7], n=32)], smoothing=2).fit(X, Y)
+    # All 32 rows are trusted, 16 in each class, which leaves 4 / (4 + 16) of the smoothing.
+    assert [model.network_[name].origin.smoothing for name in X] == pytest.approx([0.4, 2])
+    assert model.network_["X"].to_frame().loc["yes", "hi"] == pytest.approx((35 + 0.4 + 11.2) / 66.8)
+    shown = str(model.explain({"X": "hi", "own": "lo"}))
+    assert "(35 + 0.4 + 11.2)/(50 + 0.8 + 16)" in shown and "the less it is smoothed" in shown
+
+
+def test_a_printed_zero_rules_nothing_out():
+    cpt = fitted([table("X", [0, 0.7])], X=["lo"] * 65 + ["hi"] * 35)["X"]
+    assert cpt.origin.trust > 400 and cpt.origin.smoothing == 0.01 and cpt.values.min() > 0
+
+
+def test_a_survey_that_misfiles_some_kinds_of_row_is_turned_down():
+    # Each table of this survey fits well enough to be believed, if it is judged alone.
+    letters = lb.load("letter")
+    X, y = letters.drop(columns="lettr"), letters.lettr <= "M"
+    models = {trust: lb.BayesNetClassifier(trust=trust) for trust in ("replace", "auto")}
+    results = lb.run_protocol(models, X, y, drift=lb.ConceptDrift(0.375, letters.lettr))
+    means = 100 * results.groupby(["model", "injected"]).accuracy.mean()
+    assert means["auto", "all"] > means["auto", "none"] - 0.5 > means["replace", "all"] + 3
+
+
 def test_a_state_that_the_table_omits_keeps_its_local_share():
     offer = Offer(np.array([0.5, 0.5, 0]), np.array([True, True, False]), np.array([np.inf]))
     assert mixed(np.array([1.0, 5, 2]), offer, 1000, smoothing=0)[0][2] == pytest.approx(2 / 8)
@@ -89,10 +114,12 @@ def test_the_evidence_is_the_dirichlet_multinomials():
 
 def test_sharing_agrees_with_adding_up_every_case():
     likelihoods, odd = np.random.default_rng(0).random((3, 4)), np.array([0.1, 0.1, 0.5])
-    expected = np.zeros((3, 4))
+    expected, beforehand = np.zeros((3, 4)), np.array([9, 9, 1, 1])
     for survey, *own in product(range(4), repeat=4):
-        chance = np.prod(
+        chance = beforehand[survey] * np.prod(
             [((1 - odd[t]) * (h == survey) + odd[t] / 4) * likelihoods[t, h] for t, h in enumerate(own)]
         )
         expected[range(3), own] += chance
-    np.testing.assert_allclose(shared_chances(np.log(likelihoods), odd), expected / expected[0].sum())
+    np.testing.assert_allclose(
+        shared_chances(np.log(likelihoods), odd, beforehand), expected / expected[0].sum()
+    )
