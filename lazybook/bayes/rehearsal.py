@@ -6,7 +6,7 @@ import numpy as np
 
 from lazybook.bayes.counting import Family
 from lazybook.bayes.information import Sample
-from lazybook.bayes.left_out import votes
+from lazybook.bayes.left_out import Voter
 
 # Missing arrows make a network too sure. Each version is heard at its best volume, a power of all its
 # factors, so that none can win merely by being quieter: no volume changes a prediction.
@@ -23,13 +23,13 @@ def rehearse(cells: Mapping[int, np.ndarray], families: Sequence[Family], sample
     has several lie along a leading axis.
     """
     n_classes, scores = sample.sizes[-1], np.zeros((1, 1))
-    # Blocks grow with the tables, whose logarithms are taken again for each block.
-    step = max(_BLOCK, *(each.size // 32 for each in cells.values())) // n_classes + 1
+    voters = [Voter(each, families[v], len(families) - 1, _LEAST) for v, each in cells.items()]
+    step = _BLOCK // n_classes + 1
     for first in range(0, len(sample.codes), step):
         codes = sample.codes[first : first + step]
         copies = np.ones(len(codes)) if sample.weights is None else sample.weights[first : first + step]
         block = Sample(codes, sample.sizes, copies)
-        logs = np.asarray(sum(votes(each, families[v], block, _LEAST) for v, each in cells.items()))
+        logs = np.asarray(sum(voter.votes_left_out(block) for voter in voters))
         logs = np.ascontiguousarray(logs.swapaxes(-1, -2))  # adding up classes is quicker along long lines
         logs -= logs.max(axis=-2, keepdims=True)
         odds = np.exp(np.multiply.outer(VOLUMES, logs))

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, rel_entr
 
-from lazybook.bayes import left_out
 from lazybook.bayes.coded import CodedNetwork
 from lazybook.bayes.counting import count, require_amount
 from lazybook.bayes.information import Sample
+from lazybook.bayes.left_out import Voter
 from lazybook.machine import require_memory
 
 METHODS = ("information", "likelihood")
@@ -83,8 +83,8 @@ def _by_likelihood(
     copies = np.ones(n) if sample.weights is None else sample.weights
 
     def logs_of(v: int, counted: np.ndarray | None) -> np.ndarray:
-        table = network.tables[v] if counted is None else counted
-        return left_out.votes(table, network.families[v], sample, _LEAST, counted is not None)
+        voter = Voter(network.tables[v] if counted is None else counted, network.families[v], target, _LEAST)
+        return voter.votes(sample) if counted is None else voter.votes_left_out(sample)
 
     votes = np.stack([logs_of(v, cells(v)) for v in voters], axis=-1)
     prior, own = logs_of(target, None), (np.arange(n), sample.codes[:, target])

@@ -42,7 +42,7 @@ def inject(
     if rehearsed := [v for v in offers if v in cells]:
         room = [len(DIAL) * counts[v].size for v in rehearsed]
         require_memory(
-            sum(room) + 4 * max(room), 'trust="auto"', "give trust a number, or use smaller tables"
+            2 * sum(room) + 3 * max(room), 'trust="auto"', "give trust a number, or use smaller tables"
         )
         for v in rehearsed:
             rows, left = _imagined(offers[v], (1 + strengths[v]) ** DIAL - 1)

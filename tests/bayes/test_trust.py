@@ -1,7 +1,9 @@
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from scipy.stats import dirichlet_multinomial
 
@@ -90,6 +92,15 @@ def test_a_survey_that_misfiles_some_kinds_of_row_is_turned_down():
     results = lb.run_protocol(models, X, y, drift=lb.ConceptDrift(0.375, letters.lettr))
     means = 100 * results.groupby(["model", "injected"]).accuracy.mean()
     assert means["auto", "all"] > means["auto", "none"] - 0.5 > means["replace", "all"] + 3
+
+
+def test_a_rehearsal_too_large_for_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1e8))
+    X = pd.DataFrame({name: pd.Categorical(range(100), range(500)) for name in "AB"})
+    model = lb.BayesNetClassifier([("C", "A"), ("C", "B"), ("A", "B")], public=X.assign(C=Y))
+    with pytest.raises(ValueError, match=r'trust="auto" needs .* give trust a number'):
+        model.fit(X, Y)
+    assert model.set_params(trust=10).fit(X, Y).score(X, Y) == 1
 
 
 def test_a_state_that_the_table_omits_keeps_its_local_share():
