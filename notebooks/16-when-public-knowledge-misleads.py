@@ -9,7 +9,8 @@
 # They usually are. This chapter takes up what the paper left as future work. By the end you will be able to
 #
 # - tell population drift from concept drift, and say what each does to an injected table;
-# - blend a public table with your own, and let your rows decide how far to trust it;
+# - blend a public table with your own, and let your rows decide how far to trust it, and see why that is never quite
+#   free;
 # - turn down the vote of a table, and say when that helps;
 # - use a survey to afford a much richer network, and be honest about who did the work.
 #
@@ -50,7 +51,7 @@ survey, test, train = (rows.iloc[part] for part in deal(len(rows), repeat=0))
 # the threshold for a diagnosis has moved. The same patient would get another label.
 #
 # Here is one of each. The first survey has lost every second letter of the alphabet. In the second, somebody has mixed
-# up the two column headings, which is concept drift at its worst.
+# up the two class headings, which is concept drift at its worst.
 
 # %%
 surveys = {
@@ -124,7 +125,7 @@ for ax, (kind, curve) in zip(axes, curves.items(), strict=True):
     ax.label_outer()
 book.show(
     fig,
-    caption="Population drift wears the gain away. Concept drift turns it into a disaster.",
+    caption="Population drift wears most of the gain away. Concept drift turns it into a disaster.",
     alt="Two panels, each with a level line for ignoring. On the left, replacing sinks towards that line. On the "
     "right it crosses it early and falls to below 30%.",
 )
@@ -237,7 +238,9 @@ def log_evidence(ours, shares, surveyed, s):
     return above.sum() - below.sum()
 
 
-assert np.isclose(np.exp(log_evidence(np.array([3, 0]), np.array([0.9, 0.1]), np.inf, 10)), agree[1])
+assert np.isclose(
+    np.exp(log_evidence(np.array([3, 0]), np.array([0.9, 0.1]), np.inf, 10)), 10 / 12 * 11 / 13 * 12 / 14
+)
 
 # %% tags=["hide-input"]
 # Figure: the evidence for each strength
@@ -269,8 +272,8 @@ The obvious rule is to take the top of each curve, and it is dangerous. It would
 # %% [markdown]
 # ## Outline and vote
 #
-# Because it is not exactly wrong. A table says two things. Its **outline** is how common each state is, whatever the
-# class. Its **vote** is how the classes differ: the likelihood ratio of each state, which is its share in one class
+# Because it is not exactly wrong. A table says two things. Its **outline** is each state's share, averaged over the
+# classes. Its **vote** is how the classes differ: the likelihood ratio of each state, which is its share in one class
 # over its share in the other. Only the vote classifies.
 
 # %% tags=["hide-input"]
@@ -288,8 +291,8 @@ book.show(
 
 # %% [markdown]
 # The swapped table knows that `y-bar` is usually near 7, and the evidence rewards it for that. So give it a tougher
-# rival. Its **blind copy** gives every class the outline, and so has no vote at all. A table deserves trust only if it
-# predicts our rows better than its own blind copy does.
+# rival. Its **blind copy** gives every class the outline, and so has no vote at all. The better a table predicts our
+# rows, compared with its own blind copy, the more trust it earns.
 
 # %% tags=["hide-input"]
 # Figure: each table against its blind copy
@@ -348,8 +351,8 @@ book.show(
 # | ill | 0.5, 0.5 | 0.5, 2.0 | 0.2, 0.8 |
 #
 # Before, the odds of being old were 1/4 among the well and 1 among the ill. Afterwards they are 1 and 4. Everybody is
-# older, but the ill still have four times the odds. That **odds ratio** is the heart of the vote, and recentring never
-# changes it.
+# older, and both likelihood ratios have shrunk by the same factor, but the ill still have four times the odds. That
+# **odds ratio** is the heart of the vote, and recentring never changes it.
 #
 # A state's multiplier is its share in the outline that we want, over its share in the survey's. And the outline that we
 # want is a blend of ours and the survey's, with a strength that the evidence chooses.
@@ -363,10 +366,11 @@ book.show(
 # 2. **Find the evidence** for 16 strengths: 0, 1, 2, 4 and so on up to 16,384. Do the same for the blind copy. That
 #    makes 32 candidates.
 # 3. **Give each candidate a chance**, by Bayes' rule: in proportion to its chance beforehand times its evidence.
-#    `softmax` does this, from the logarithms. Most published votes are worth something, so the table starts with 86%
-#    and its blind copy with 14%.
+#    `softmax` does this from the logarithms: it exponentiates them and divides by the total. Most published votes are
+#    worth something, so the table's 16 candidates start with 86% between them, and the blind copy's with 14%. We shall
+#    see where that figure comes from.
 # 4. **Average the strengths** by those chances, counting every strength of the blind copy as 0. The average is of
-#    $\ln(1 + s)$, or the largest strengths would swamp the rest.
+#    $\ln(1 + s)$, or the largest strengths would swamp the rest. Even chances of 0 and 99 then give 9, not 50.
 
 
 # %%
@@ -379,10 +383,11 @@ def propose(ours, theirs):
     def fits(counts, table, most):
         return [log_evidence(counts, table, most, s) for s in STRENGTHS]
 
-    # Step 1. Here s is the strength of the survey's outline.
+    # Step 1. The outline that we want is our counts, plus imagined and smoothing rows shared out as the survey's.
     outline = np.average(shares, axis=0, weights=ours.sum(axis=1) + 1)  # for our mix of classes
-    s = np.expm1(softmax(fits(ours.sum(axis=0), outline, surveyed.sum())) @ sizes)
-    shares = shares * (ours.sum(axis=0) + (s + len(outline)) * outline) / outline
+    s_outline = np.expm1(softmax(fits(ours.sum(axis=0), outline, surveyed.sum())) @ sizes)
+    wanted = ours.sum(axis=0) + (s_outline + len(outline)) * outline
+    shares = shares * wanted / outline
     shares /= shares.sum(axis=1, keepdims=True)
 
     # Steps 2 to 4. chances[0] is for the table, and chances[1] for its blind copy.
@@ -391,6 +396,7 @@ def propose(ours, theirs):
     return round(np.expm1(chances[0] @ sizes)), shares, surveyed
 
 
+ours = counts_of(train).to_numpy()
 proposals = {name: propose(ours, counts_of(each).to_numpy()) for name, each in surveys.items()}
 for name, (s, _, _) in proposals.items():
     assert s == 0 if name == "swapped" else s > 1000
@@ -401,20 +407,22 @@ for name, (s, _, _) in proposals.items():
 #
 # With several tables, the package also lets them **share a reputation**. If nine tables from a survey fit well, the
 # tenth probably does too, even if our rows say little about it. So it supposes that one of the 32 candidates suits the
-# whole survey, at odds of nine to one against the blind ones. Each table has a one-in-ten chance of being an exception,
-# for which all 32 are equally likely. That is where the 86% came from: 0.9 × 0.9 + 0.1 × 0.5. (The class's own table
-# is an exception half the time, since a study often picks out the ill on purpose.)
+# whole survey. All the tables that you pass count as one survey, whatever their sources.
+#
+# Nine times in ten a table follows its survey, which is 90% likely to have useful votes. The tenth time it is an
+# exception, and as likely to be blind as not. That makes our 86%: 0.9 × 0.9 + 0.1 × 0.5. (The class's own table is an
+# exception half the time, since a study often picks out the ill on purpose.)
 #
 # ## A dress rehearsal
 #
 # The evidence asks how well a table predicts our rows' *attributes*, one table at a time. But we want to predict their
 # *class*, from all the tables at once. A survey that misfiles a few kinds of letter is a little wrong in every table.
-# No one table gives it away, yet sixteen small errors that push the same way make a large one.
+# No one table gives it away, yet with all 16 measurements, small errors that push the same way add up to a large one.
 #
 # So before we accept the proposals, we try the whole classifier on our own rows. A row must not vouch for itself, so we
-# take it out of the counts first, as in [chapter 4](04-choosing-k.ipynb)'s leave-one-out. Try it on one of the
-# clinic's flu patients who coughs. Without her there are three with flu, of whom one coughs, and six without, of whom
-# three do.
+# take it out of the counts first, as in [chapter 4](04-choosing-k.ipynb)'s leave-one-out. Try it on a patient in our
+# invented clinic who has flu and coughs. Without her there are three with flu, of whom one coughs, and six without, of
+# whom three do.
 
 # %% tags=["hide-input"]
 # Text: one row of the rehearsal, worked
@@ -441,14 +449,16 @@ logarithms, and you have the **rehearsal score** of that classifier.
 # %% [markdown]
 # We rehearse seven classifiers. Each raises every table's proposed $1 + s$ to the same **power**, from 0 to 1.5. A
 # power of 0 ignores the survey and 1 accepts the proposals; at 1/2, a proposal of 99 rows becomes 9. Once more we
-# average, and do not pick: each power counts by the `softmax` of its score. Three details make it work.
+# average, and do not pick: each power counts by the `softmax` of its score. Two details make it work.
 #
 # - **Volume.** Naive Bayes is too sure of itself, so any blend that muffled it would score well without getting one
-#   more row right. We therefore multiply each classifier's log probabilities by whichever of eight *volumes* suits it
-#   best. No volume changes which class wins.
+#   more row right. So we multiply a classifier's log probabilities by each of eight *volumes*, from 2 down to 1/16,
+#   rescale the probabilities to add up to 1, and keep its best score. No volume changes which class wins.
 # - **Flukes.** We allow that one row in a hundred has an arbitrary class, so that a single odd row cannot decide.
-# - **Smoothing gives way.** The 1 in each cell stood in for knowledge that we lacked. If a trusted survey says that
-#   something never happens, that 1 only blurs it. So it shrinks to $4 / (4 + s)$, though never below 0.01.
+#
+# There is one last change, to the blend itself. The 1 in each cell stood in for knowledge that we lacked. If a trusted
+# survey says that something never happens, that 1 only blurs it. So under learned trust **the smoothing gives way**,
+# and shrinks to $4 / (4 + s)$, though never below 0.01. A number for `trust`, as in the working above, keeps the 1.
 
 # %%
 powers, volumes = np.linspace(0, 1.5, 7), np.geomspace(2, 1 / 16, 8)
@@ -483,14 +493,16 @@ for name, proposal in proposals.items():
     assert np.allclose(model.network_["y-bar"].values, cells / cells.sum(axis=1, keepdims=True))
 
 # %% [markdown]
-# That is the whole of **learned trust**, and the last three lines show that it is the package's default,
-# `trust="auto"`. One table gives the rehearsal little to do. Here it has all 16 measurements, and a survey with three
-# letters in eight misfiled. Beside its score is the thing that it is trying to guess.
+# For one table, that is the whole of **learned trust**, and the `assert` checks it against the package's default,
+# `trust="auto"`. (Any power of 1 + 0 is 1, so for the swapped table all seven tie, and 0.75 is just their mean.)
+#
+# One table gives the rehearsal little to do. So here are our functions on all 16 measurements, with a survey in which
+# three letters in eight are misfiled. Beside the score is the thing that it is trying to guess.
 
 # %% tags=["hide-input"]
 # Figure: the rehearsal against the test
 codes = rows.apply(lambda column: column.cat.codes).to_numpy().astype(int)
-rehearsed, tested, proposed = {}, {}, {}
+rehearsed, tested, proposed, taken = {}, {}, {}, {}
 for name, amount in {"faithful": 0, "3 letters in 8 misfiled": 0.375}.items():
     scores, right, strengths = [], [], []
     for repeat in range(20):
@@ -507,7 +519,7 @@ for name, amount in {"faithful": 0, "3 letters in 8 misfiled": 0.375}.items():
             guesses = (sum(logs) + np.log(np.bincount(own[:, -1]) + 1)).argmax(axis=1)
             right.append(100 * np.mean(guesses == held_out[:, -1]))
     rehearsed[name], tested[name] = (np.reshape(each, (20, -1)).mean(axis=0) for each in (scores, right))
-    proposed[name] = np.median(strengths)
+    proposed[name], taken[name] = np.median(strengths), softmax(np.reshape(scores, (20, -1)), axis=1) @ powers
 rehearsed, tested = pd.DataFrame(rehearsed, powers), pd.DataFrame(tested, powers)
 fig, axes = book.figure(1, 2, size=(9, 3.4))
 misleading.lines(axes[0], rehearsed - rehearsed.iloc[0], "power", "score, above that for ignoring", None)
@@ -516,19 +528,21 @@ for ax, title in zip(axes, ["Rehearsal, on our 100 rows", "Test, on 2,000 others
     ax.set(title=title, xticks=powers)
 book.show(
     fig,
-    caption="Naive Bayes, averaged over 20 deals. The rehearsal never sees a test row, yet its curves have the same shapes.",
+    caption="Naive Bayes, averaged over 20 deals. The rehearsal never sees a test row, yet its curves have much the same shapes.",
     alt="Two panels of the same shape. In both, the faithful survey's curve climbs and levels off at a power of 1. The "
     "misfiled survey's has a low hump before 1, and then falls.",
 )
 misfiled = tested.columns[1]
 assert 0 < rehearsed[misfiled].idxmax() < 1 and 0 < tested[misfiled].idxmax() < 1
+assert taken[misfiled].mean() < 1 < taken["faithful"].mean() and (taken[misfiled] > 1).any()
 assert tested.faithful[1] > tested.faithful.max() - 0.5
 book.say(f"""
 With the faithful survey the proposals, at a power of 1, are about right. With the misfiled one they are too generous: a typical
 table is offered {proposed[misfiled]:,.0f} rows per line. Accepting them scores {tested[misfiled][1]:.1f}%, where a power of
-{tested[misfiled].idxmax():g} scores {tested[misfiled].max():.1f}%. Our hundred rows can see that, and turn the survey down.
+{tested[misfiled].idxmax():g} scores {tested[misfiled].max():.1f}%. Our hundred rows usually sense this: on average they choose a power of {taken[misfiled].mean():.2f},
+though in {(taken[misfiled] > 1).sum()} of the 20 deals they go above 1.
 
-Why not skip the evidence, then, and only rehearse? Because a hundred classes hold far less news than sixteen hundred
+Why not skip the evidence, then, and only rehearse? Because a hundred class labels hold far less news than sixteen hundred
 measurements. They can set one power for the whole survey, but not a strength for each of its tables.
 """)
 
@@ -644,7 +658,7 @@ book.Explorer(
 # Things to try:
 #
 # 1. Turn concept drift up to 0.5. Most markers for learned trust settle near the line: the survey is being ignored.
-# 2. Go back to 0.25. This is the hardest case, a survey that is half right, and single repeats can still lose.
+# 2. Go back to 0.25. This is the hardest case, a survey that is partly right, and single repeats can still lose.
 # 3. Set the drift to 0 and give yourself 1,000 rows. There is less to gain, as you no longer need the help.
 #
 # ## On other data
@@ -673,11 +687,12 @@ assert loss.max() < 0.5 and (lag[["optdigits", "soybean"]] < -1).all()
 book.say(f"""
 With every table wrong, learned trust loses at most {loss.max():.1f} points. With a faithful survey it trails replacing by
 at most {lag.max():.1f} (on `{lag.idxmax()}`). On the digits and the soybeans it is well ahead, as a blended table
-rules nothing out, while one zero in a replaced table vetoes a class. Other deals give other figures, not all as kind.
+rules nothing out, while one zero in a replaced table vetoes a class.
 
 Nor is this a fair test. The rule's constants were chosen by trial, on some fifty tasks with these among them, and a method
 always looks good on the data that it was designed on. So twelve more data sets and seven new kinds of drift were set aside
-beforehand, and scored only when the rule was fixed. The manual's page on trust, `docs/trust.md`, has that trial and its worst cases.
+beforehand, and scored only when the rule was fixed. With a hundred rows it kept within half a point of replacing on every
+faithful survey, and of ignoring in all the cases but one. The manual's page on trust, `docs/trust.md`, has the figures.
 """)
 
 # %% [markdown]
@@ -708,12 +723,11 @@ book.show(
 assert gaps.iloc[0, 1] > 10 > gaps.iloc[0, 0] > 1 and gaps.iloc[1, 1] < 1 < gaps.iloc[1, 0]
 assert (gaps.loc[30:] < 0.5).all(axis=None)
 book.say(f"""
-Five rows cannot tell a good survey from a bad one. The rule then leans towards believing, and pays {gaps.iloc[0, 0]:.1f} points if
+Five rows cannot reliably tell a good survey from a bad one. The rule then leans towards believing, and pays {gaps.iloc[0, 0]:.1f} points if
 the survey was good but **{gaps.iloc[0, 1]:.1f}** if it was swapped. Ten rows are nearly enough to turn the swapped survey away, though not
-to take full advantage of the good one. From thirty on, both prices are under half a point.
+to take full advantage of the good one. From thirty on, both prices are under half a point on these letters. Some other tasks charge more.
 
-If you *know* that a survey describes your people, say so with a
-number for `trust`. And if it is your own rows that are mislabelled or oddly chosen, the rule will side with them against
+If you *know* that a survey describes your people, say so with a number for `trust`, such as the survey's size. And if it is your own rows that are mislabelled or oddly chosen, the rule will side with them against
 a perfectly good survey. It measures agreement with you, which is not the same as truth.
 """)
 
@@ -725,12 +739,14 @@ a perfectly good survey. It measures agreement with you, which is not the same a
 #
 # Take away all the attributes, so that the only choice is which class to give everybody. The survey says that 55% are
 # *yes*. In one world it is right, and in another its headings are swapped, and 45% are. In either world the wrong
-# choice costs 10 points. We see $k$ yeses among our 100 rows, and a rule is just a list of the $k$ for which we say yes.
+# choice costs 10 points: 45% right in place of 55%. The survey reads the same in both, so only our 100 rows can tell
+# them apart. If $k$ of those are yeses, a rule is just a list of the $k$ for which we say yes. (Tossing coins cannot
+# help, as it only averages such lists.)
 #
 # Add up a rule's losses in the two worlds. Each $k$ adds 10 points, times its probability in the world where our answer
 # is wrong. That is least if we always side with the world in which $k$ is likelier, which means going with our own
-# majority. So the smallest total is that of *ignoring the survey*. **Whatever a rule gains over ignoring when the
-# survey is right, it loses at least as much when the survey is swapped.**
+# majority. So the smallest total is that of *ignoring the survey*. In this task, **whatever a rule gains over ignoring
+# when the survey is right, it loses at least as much when the survey is swapped.**
 
 # %% tags=["hide-input"]
 # Figure: what any rule must pay
@@ -755,15 +771,18 @@ fig, ax = book.figure(size=(7, 3.8))
 misleading.prices(ax, frontier, marks, wished=0.5)
 book.show(
     fig,
-    caption="Exact losses, with 100 rows. Every possible rule lies on the curve or above it.",
-    alt="A curve falls from the top left to the bottom right, and passes well clear of a small box at the origin. "
-    "Ignoring and learned trust are both marked on it.",
+    caption="Exact figures for 100 rows. No rule can lie below the dotted line. The curve joins the rules that say "
+    "yes from some k upwards; replacing is far off its top.",
+    alt="A curve falls from the top left to the bottom right, above a straight dotted line. A small box at the origin lies below both. "
+    "Ignoring and learned trust are marked on the curve.",
 )
 owed = sum(marks["ignoring"])
 assert owed > 1 and frontier.sum(axis=1).min() > owed - 1e-9 and sum(marks["learned trust"]) > owed - 1e-9
 book.say(f"""
-Ignoring loses {owed:.1f} points when the survey is right, so every rule's two shortfalls add up to {owed:.1f} or more. They cannot
-both be under half a point. Learned trust pays {marks["learned trust"][0]:.1f} and {marks["learned trust"][1]:.1f}.
+Our majority is wrong {owed / 10:.0%} of the time in either world, if a coin settles a tie. So ignoring loses {owed:.1f} + {owed:.1f} points, and
+any rule's two losses, A and B, add up to at least {2 * owed:.1f}. Replacing loses nothing when the survey is right, so there the rule trails
+it by A. When the survey is swapped, it trails ignoring by B − {owed:.1f}. Those two add up to {owed:.1f} or more, and so **cannot both be under
+half a point**. Learned trust says yes from k = {answers.index("yes")}, and trails by {marks["learned trust"][0]:.1f} and {marks["learned trust"][1]:.1f}.
 
 This bites when the truth is so near the borderline that our rows cannot tell the two worlds apart. On the letters they
 could, which is why the insurance was cheap.
@@ -866,7 +885,7 @@ assert (
 )
 book.say(f"""
 **The paper's hope is not borne out.** No weighting adds as much as a point of accuracy to the survey's tables, and on the
-heart attacks both do harm. Weighing by information can be costly: it loses {-accuracy[titles[2], "by information"]:.1f}
+heart attacks both do harm. Weighing by information can be costly: it loses about {-accuracy[titles[2], "by information"]:.0f}
 points on the 16 measurements. A weak attribute already has a weak vote, as its ratios are near 1, so turning it down punishes it
 twice.
 
@@ -946,7 +965,7 @@ tables are all there is, and few publishers print tables as large as these.
 #   **outline**; average over the strengths; let tables share a reputation.
 # - Then **rehearse** the whole classifier, leaving each row out, and turn all the strengths down or up.
 # - This **learned trust** is the default. With a hundred rows it costs little, but a handful cannot judge a survey.
-#   No rule can make it free.
+#   No rule can make it free on every task.
 # - **Attribute weights** temper over-confidence. They did not rescue the paper's two disappointing tables.
 # - The largest gain comes from a richer network than your own rows could fill.
 #
@@ -1002,6 +1021,9 @@ exercise_6 = book.Exercise(
         (name, "That table is counted within each class, so their sizes do not matter to it.")
         for name in three
     ],
+)
+exercise_7 = book.Exercise(
+    63, slips=[(0.75 * 255, "A power is not a multiplier."), (64, "That is 1 + s. Take the 1 off again.")]
 )
 
 # %% [markdown]
@@ -1127,6 +1149,23 @@ results = lb.run_protocol(
     replaced, X[three], y, {"others": three, "class": "half"}, drift=lb.PopulationDrift(0.9)
 )
 assert lb.summarise(results).gain["others"] > 0 > lb.summarise(results).gain["class"]
+
+# %% [markdown]
+# **7. By hand.** The evidence proposes 255 imagined rows per line. The rehearsal gives the powers 0.5 and 1 equal
+# scores, and all the others far worse ones. How many rows does the table get?
+#
+# <details><summary>Hint</summary>
+#
+# Average the powers first. The fourth root of 256 is 4.
+#
+# </details>
+
+# %%
+exercise_7.check(...)
+
+# %% tags=["hide-cell"]
+# Solution 7
+assert exercise_7.accepts((1 + 255) ** np.mean([0.5, 1]) - 1)
 
 # %% [markdown]
 # ## References

@@ -287,7 +287,7 @@ it against.
 # ## The clinic
 #
 # Wrong outlines with useful votes are what chapter 16's recentring is for. Let us try the three policies, from 20
-# patients up. Bear in mind that this clinic is one of the data sets on which learned trust was designed, so it may
+# patients up. Bear in mind that all this chapter's data were in view when learned trust was designed, so they may
 # flatter that policy.
 
 
@@ -344,10 +344,10 @@ assert used.trust.idxmin() == "cholesterol"
 book.say(f"""
 As they come, all four tables are more than twice as far from our rows as chance would put them. Most of that is
 outline, and recentring removes it: for age, {used.distance["age"]:.2f} becomes {used.recentred["age"]:.2f}. What is
-left is about the vote. The classifier has picked out `cholesterol` by itself, and gives it
+left is about the vote. With every patient to go on, the classifier has picked out `cholesterol` by itself, and gives it
 {used.trust["cholesterol"]:,.0f} imagined rows where the others get {used.trust.drop("cholesterol").min():,.0f} or more.
 That is still more than a table that points the wrong way deserves. Learned trust limits the damage of a bad table; it
-does not spare you from reading it.
+does not spare you from reading it. With 30 patients, as in the explorer below, it may not notice at all.
 """)
 
 # %% [markdown]

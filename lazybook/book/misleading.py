@@ -61,7 +61,9 @@ def against_ignoring(ax: Axes, accuracy: pd.DataFrame) -> None:
 
 def prices(ax: Axes, frontier: np.ndarray, marks: Mapping[str, tuple[float, float]], wished: float) -> None:
     """The least that a rule can lose in two worlds, some rules by name, and the box that none reaches."""
-    ax.plot(*frontier.T, color=GREY, linestyle="-", label="the best rules")
+    ax.plot(*frontier.T, color=GREY, linestyle="-", label="yes from some k upwards")
+    owed = frontier.sum(axis=1).min()
+    ax.axline((owed, 0), slope=-1, color=INK, linestyle=":", label=f"the two add up to {owed:.1f}")
     ax.fill_between([0, wished], 0, wished, color=tint(0), label=f"within {wished:g} of both")
     for position, (name, mark) in zip((0, 2), marks.items(), strict=True):
         ax.scatter(*mark, s=60, color=f"C{position}", marker=marker(position), label=name, zorder=3)
