@@ -468,7 +468,7 @@ def blend(ours, proposal, power):
     """A table's cells, before they are divided by their totals."""
     s, shares, surveyed = proposal
     imagined = np.minimum((1 + s) ** power - 1, surveyed)
-    return ours + max(4 / (4 + imagined.mean()), 0.01) + imagined * shares
+    return ours + np.maximum(4 / (4 + imagined), 0.01) + imagined * shares
 
 
 def rehearse(tables, states, classes):

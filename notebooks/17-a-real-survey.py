@@ -97,11 +97,13 @@ by_sex = by_sex.relabelled({"sex": {"Men": "male", "Women": "female"}})
 # for each band, as wide as that band is common. Shade each column up to its published rate. The shaded area is
 # everyone with diabetes, and we ask how much of it lies in each column.
 
-# %% tags=["hide-input"]
-# Figure: Bayes' rule as areas
+# %%
 rates = by_age.to_frame()["yes"]
 in_band = pd.cut(ours.age, [18, 45, 65, np.inf], right=False, labels=rates.index)
 shares = in_band.value_counts(normalize=True)[rates.index]
+
+# %% tags=["hide-input"]
+# Figure: Bayes' rule as areas
 fig, axes = book.figure(1, 2, size=(8.5, 3.6), width_ratios=[3, 2])
 real_survey.turned_round(axes, rates, shares)
 book.show(
@@ -409,7 +411,7 @@ assert np.ptp(auc["mean"]["replacing"]) < 0.002
 
 # %%
 train, test = split(clinic, size=100, repeat=0)
-trapped = policies([*surveyed, class_table])
+trapped = policies([*surveyed, lb.CPT.from_data(nation, "disease")])
 given = {name: chances(train, test, *policy) for name, policy in trapped.items()}
 
 # %% tags=["hide-input"]

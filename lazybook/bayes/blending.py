@@ -45,13 +45,13 @@ class Injected(NamedTuple):
     values : its probabilities
     imagined : the imagined rows in each cell; None if the table was replaced
     trust : the most imagined rows in a line
-    smoothing : what else was added to each count
+    smoothing : what else was added to each count: one number, or one for each line
     """
 
     values: np.ndarray
     imagined: np.ndarray | None = None
     trust: float | None = None
-    smoothing: float = 0
+    smoothing: float | np.ndarray = 0
 
 
 def mixed(counts: np.ndarray, offer: Offer, trust: str | float, smoothing: float) -> Injected:
@@ -73,7 +73,22 @@ def completed(counts: np.ndarray, offer: Offer, smoothing: float) -> np.ndarray:
     return np.asarray(kept + offer.shares * np.maximum(1 - kept.sum(axis=-1, keepdims=True), 0))
 
 
-def blended(counts: np.ndarray, rows: np.ndarray, public: np.ndarray, smoothing: float) -> Injected:
+def completed_left_out(counts: np.ndarray, offer: Offer, smoothing: float) -> np.ndarray:
+    """Each cell of the completed table, as it would be without one of that cell's own rows.
+
+    >>> offer = Offer(np.array([1.0, 0]), np.array([True, False]), np.array([np.inf]))
+    >>> completed_left_out(np.array([3.0, 2]), offer, smoothing=0).tolist()
+    [0.5, 0.25]
+    """
+    covered, cells, copy = offer.speaks & offer.listed, counts + smoothing, np.minimum(counts, 1)
+    totals = np.maximum(cells.sum(axis=-1, keepdims=True) - copy, 1e-300)
+    kept = np.minimum((cells * ~covered).sum(axis=-1, keepdims=True), totals) / totals
+    return np.where(covered, offer.shares * (1 - kept), (cells - copy) / totals)
+
+
+def blended(
+    counts: np.ndarray, rows: np.ndarray, public: np.ndarray, smoothing: float | np.ndarray
+) -> Injected:
     """The local counts, and so many imagined `rows` in each line, shared out as the public table says."""
     imagined = rows * public
-    return Injected(normalise(counts + imagined, smoothing), imagined, float(rows.max()), smoothing)
+    return Injected(normalise(counts + imagined + smoothing), imagined, float(rows.max()), smoothing)

@@ -26,7 +26,7 @@ from lazybook.bayes.tempering import find_weights, tempered
 from lazybook.bayes.trust import inject
 from lazybook.tables.columns import Table, as_one_row
 from lazybook.tables.states import Bins, Variable, as_frame, plain
-from lazybook.tables.targets import encode_labels
+from lazybook.tables.targets import as_copies, encode_labels
 
 
 class BayesNetClassifier(DiscreteClassifier):
@@ -88,7 +88,9 @@ class BayesNetClassifier(DiscreteClassifier):
         public = Public()
         if self.public is not None:
             classes, labels = encode_labels(y, len(table))
-            public = Public.of(self.public, {**dict(table.items()), target: pd.Series(classes[labels])})
+            declared = y.dtype if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype) else None
+            ours = {**dict(table.items()), target: pd.Series(classes[labels], dtype=declared)}
+            public = Public.of(self.public, ours, as_copies(sample_weight, len(table)))
         codes, weights = self._code_training_rows(
             table, y, sample_weight, public.states, public.surveyed, target
         )
@@ -121,7 +123,7 @@ class BayesNetClassifier(DiscreteClassifier):
     def explain(self, row: Any) -> Explanation:
         """The working for one row: each table's counts and fraction, their product, and the shares."""
         codes = self._code_queries(as_one_row(row))
-        return explain(self, codes[0])
+        return explain(self, codes[0], {v: each.smoothing for v, each in self._injected.items()})
 
     def report(self) -> Report:
         """Each public table's source, trust and distance from the training rows, or why it was not used."""
@@ -138,11 +140,11 @@ class BayesNetClassifier(DiscreteClassifier):
         if public is None:
             origin = Origin("counted", None, float(counts.sum()), smoothing)
             return CPT(child, parents, states, normalise(counts, smoothing), origin, counts)
-        values, imagined, trust, smoothing = self._injected[node]
+        values, imagined, trust, by_line = self._injected[node]
         if imagined is None:
             origin = Origin("replaced", public.source, public.n)
             return CPT(child, parents, states, values, origin.noting(public.note))
-        origin = Origin("blended", public.source, public.n, smoothing, trust)
+        origin = Origin("blended", public.source, public.n, float(np.min(by_line)), trust)
         return CPT(child, parents, states, values, origin.noting(public.note), counts, imagined)
 
     def check_settings(self) -> None:

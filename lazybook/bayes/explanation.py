@@ -1,5 +1,6 @@
 """One prediction of a network classifier, set out as a student would write it in an exam."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,7 +43,8 @@ class Explanation(Displayed):
         return [self.settings, self.working.reset_index(allow_duplicates=True), self.conclusion]
 
 
-def explain(model: Any, row: np.ndarray) -> Explanation:
+def explain(model: Any, row: np.ndarray, smoothings: Mapping[int, Any]) -> Explanation:
+    """`smoothings` has, for each injected table, what was added to the counts of each of its lines."""
     network: BayesianNetwork = model.network_
     coded, names, target = model.coded_, list(network.cpts), len(row) - 1
     classes = range(coded.sizes[target])
@@ -63,7 +65,9 @@ def explain(model: Any, row: np.ndarray) -> Explanation:
             labels.append(title + mark)
             logs.append(log(np.array([cpt.values[cell] for cell in cells]) ** weight))
             raised = ["" if weight == 1 else f" → {figure(value)}" for value in np.exp(logs[-1])]
-            texts.append([_fraction(cpt, cell) + more for cell, more in zip(cells, raised, strict=True)])
+            added = np.broadcast_to(smoothings.get(family[-1], model.smoothing), cpt.values.shape)
+            fractions = [_fraction(cpt, cell, float(added[cell])) for cell in cells]
+            texts.append([fraction + more for fraction, more in zip(fractions, raised, strict=True)])
     for _, cluster, summed in coded.summed_gaps(target, row[None]):
         labels.append(f"sum over {', '.join(str(names[v]) for v in sorted(cluster))}")
         logs.append(summed[0])
@@ -88,14 +92,14 @@ def _power(logarithm: float) -> str:
     return f"{round(product, 12):.4f}" if product >= 0.001 else figure_from_log(logarithm)
 
 
-def _fraction(cpt: CPT, cell: tuple[int, ...]) -> str:
+def _fraction(cpt: CPT, cell: tuple[int, ...], smoothing: float) -> str:
     value, origin = cpt.values[cell], cpt.origin
     if cpt.counts is None or origin.kind == "replaced":
         return figure(value)
     line = cpt.counts[cell[:-1]]
     top, bottom = [line[cell[-1]]], [line.sum()]
-    if origin.smoothing:
-        top, bottom = [*top, origin.smoothing], [*bottom, origin.smoothing * len(line)]
+    if smoothing:
+        top, bottom = [*top, smoothing], [*bottom, smoothing * len(line)]
     if cpt.imagined is not None and (imagined := cpt.imagined[cell[:-1]]).any():
         top, bottom = [*top, imagined[cell[-1]]], [*bottom, imagined.sum()]
     if not sum(bottom):

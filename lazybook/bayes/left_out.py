@@ -9,7 +9,8 @@ from lazybook.bayes.information import Sample
 class Voter:
     """A table that holds the class, `target`. No factor of it counts as less than `least`.
 
-    `cells` is the table before it was normalised, or several versions of it along a leading axis.
+    `cells` is the table before it was normalised, or several versions of it along a leading axis. If a
+    row shapes its own cell by more than its count, `own` has each cell without that further influence.
 
     >>> voter = Voter(np.array([[3.0, 2], [1, 3]]), family=(1, 0), target=1, least=1e-9)
     >>> row = Sample(np.array([[0, 0]]), [2, 2])
@@ -17,10 +18,13 @@ class Voter:
     [[[0.6, 0.25]], [[0.5, 0.25]]]
     """
 
-    def __init__(self, cells: np.ndarray, family: Family, target: int, least: float) -> None:
+    def __init__(
+        self, cells: np.ndarray, family: Family, target: int, least: float, own: np.ndarray | None = None
+    ) -> None:
         versions, axis = cells.shape[: -len(family)], family.index(target) - len(family)
         self._family, self._target, self._least, self._states = family, target, least, cells.shape[-1]
-        self._cells, self._totals = (each.reshape(*versions, -1) for each in (cells, cells.sum(axis=-1)))
+        self._cells = (cells if own is None else own).reshape(*versions, -1)
+        self._totals = cells.sum(axis=-1).reshape(*versions, -1)
         logs = np.moveaxis(np.log(np.maximum(normalise(cells), least)), axis, -1)
         self._logs = logs.reshape(*versions, -1, cells.shape[axis])
 

@@ -14,8 +14,8 @@ class Origin:
     kind : "given", "counted", "published", or, in a classifier, "replaced" or "blended" with a public table
     source : the survey or publication
     n : how many rows it rests on; for an injected table, the survey's
-    smoothing : what was added to every count
-    trust : imagined rows per parent combination, for a blended table
+    smoothing : what was added to every count; under learned trust, to those of the most trusted line
+    trust : the most imagined rows in one parent combination, for a blended table
     note : what was done to the published figures, such as reversing them
     """
 

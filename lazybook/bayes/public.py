@@ -41,7 +41,7 @@ class Public:
     surveyed: Columns | None = None
 
     @classmethod
-    def of(cls, public: Any, ours: Columns) -> "Public":
+    def of(cls, public: Any, ours: Columns, weights: np.ndarray) -> "Public":
         """Check a classifier's ``public=`` against its training columns, of which the class is the last."""
         items = public if isinstance(public, list | tuple) else [public]
         cpts = [item for item in items if isinstance(item, CPT)]
@@ -52,7 +52,7 @@ class Public:
                 "see lb.CPT.from_table, and lb.Survey for rows in chunks"
             )
         states: States = {}
-        cpts = [_in_our_spelling(cpt, ours, states) for cpt in cpts]
+        cpts = [_in_our_spelling(cpt, ours, weights, states) for cpt in cpts]
         if not surveys:
             if cpts and not states:
                 raise ValueError(
@@ -223,7 +223,7 @@ def _recast(cpt: CPT, family: list[int], node: int, local: _Local) -> Use:
     return local.use(cpt.title, origin, held, summed(joint) * known, listed, rows)
 
 
-def _in_our_spelling(cpt: CPT, ours: Columns, states: States) -> CPT:
+def _in_our_spelling(cpt: CPT, ours: Columns, weights: np.ndarray, states: States) -> CPT:
     """The table with our names and labels, or those of earlier tables. Its states are added to ``states``."""
     if names := respelled(cpt.family, ours):
         *parents, child = family = [names.get(name, name) for name in cpt.family]
@@ -239,7 +239,7 @@ def _in_our_spelling(cpt: CPT, ours: Columns, states: States) -> CPT:
     if cpt.guessed is not None:
         column, sizes = ours[cpt.child], None
         if cpt.child == [*ours][-1]:
-            sizes = np.array([(column == state).sum() for state in states_of(column)])
+            sizes = np.array([weights[(column == state).to_numpy()].sum() for state in states_of(column)])
         cpt = cpt.completed(states_of(column), sizes)
     for name, labels_of_name in cpt.states.items():
         states[name] = tuple(dict.fromkeys(states.get(name, ()) + labels_of_name))

@@ -1,10 +1,9 @@
 """Comparing versions of a whole classifier on its own training rows, each left out in its turn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from lazybook.bayes.counting import Family
 from lazybook.bayes.information import Sample
 from lazybook.bayes.left_out import Voter
 
@@ -12,18 +11,13 @@ from lazybook.bayes.left_out import Voter
 # factors, so that none can win merely by being quieter: no volume changes a prediction.
 VOLUMES = np.geomspace(2, 1 / 16, 8)
 FLUKE = 0.01  # the chance that a row's class is arbitrary, so that no one row decides
-_LEAST = 1e-9  # a zero counts as this probability
+LEAST = 1e-9  # a zero counts as this probability
 _BLOCK = 20_000  # rows times classes, at a time
 
 
-def rehearse(cells: Mapping[int, np.ndarray], families: Sequence[Family], sample: Sample) -> np.ndarray:
-    """For each version, the log probability that it gives to the rows' classes.
-
-    `cells` has every table that holds the class, before it was normalised. The versions of a table that
-    has several lie along a leading axis.
-    """
+def rehearse(voters: Sequence[Voter], sample: Sample) -> np.ndarray:
+    """For each version, the log probability that it gives to the rows' classes."""
     n_classes, scores = sample.sizes[-1], np.zeros((1, 1))
-    voters = [Voter(each, families[v], len(families) - 1, _LEAST) for v, each in cells.items()]
     step = _BLOCK // n_classes + 1
     for first in range(0, len(sample.codes), step):
         codes = sample.codes[first : first + step]

@@ -99,4 +99,6 @@ def distances(counts: np.ndarray, offer: Offer) -> tuple[float, float]:
     # De Moivre's formula for half the mean absolute deviation of a binomial count.
     m = np.minimum(np.floor(n * p) + 1, np.ceil(n))
     logs = gammaln(n + 1) - gammaln(m) - gammaln(n - m + 1) + xlogy(m, p) + xlog1py(n - m + 1, -p)
-    return float(np.abs(counts - n * p).sum() / 2 / n.sum()), float(np.exp(logs).sum() / n.sum())
+    # Among very many rows those terms cancel badly, and the normal curve is as good.
+    logs = np.where(n > 1e8, xlogy(0.5, n * p * (1 - p) / (2 * np.pi)), logs)
+    return float(np.abs(counts - n * p).sum() / 2 / n.sum()), min(float(np.exp(logs).sum() / n.sum()), 1)

@@ -9,15 +9,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.special import softmax
 
-from lazybook.bayes.blending import Injected, Offer, blended, completed, mixed
+from lazybook.bayes.blending import Injected, Offer, blended, completed, completed_left_out, mixed
 from lazybook.bayes.counting import Family
 from lazybook.bayes.evidence import proposed_trust, recentred
 from lazybook.bayes.information import Sample
-from lazybook.bayes.rehearsal import rehearse
+from lazybook.bayes.left_out import Voter
+from lazybook.bayes.rehearsal import LEAST, rehearse
 from lazybook.machine import require_memory
 
 DIAL = np.linspace(0, 1.5, 7)  # the powers of 1 + strength that are rehearsed
-HALF_SMOOTHED = 4  # the imagined rows per line that halve a table's smoothing
+HALF_SMOOTHED = 4  # the imagined rows that halve a line's smoothing
 LEAST_SMOOTHED = 0.01  # this share of it always stays, as a printed 0 may be only a rounded one
 
 
@@ -38,32 +39,36 @@ def inject(
     public = {v: completed(counts[v], offer, smoothing) for v, offer in offers.items()}
     strengths = proposed_trust(counts, offers, axes)
 
-    cells = {v: counts[v] + smoothing for v, family in enumerate(families) if target in family}
-    if rehearsed := [v for v in offers if v in cells]:
+    def voter(v: int) -> Voter:
+        if v not in offers:
+            return Voter(counts[v] + smoothing, families[v], target, LEAST)
+        dialled = ((1 + strengths[v]) ** DIAL - 1).reshape(-1, *[1] * counts[v].ndim)
+        rows, left = _imagined(offers[v], dialled)
+        local, own = counts[v] + smoothing * left, None
+        if not offers[v].listed.all():  # the rest was filled in from our rows, which must not vouch for it
+            own = local + rows * completed_left_out(counts[v], offers[v], smoothing)
+        return Voter(local + rows * public[v], families[v], target, LEAST, own)
+
+    voting = [v for v, family in enumerate(families) if target in family]
+    if rehearsed := [v for v in voting if v in offers]:
         room = [len(DIAL) * counts[v].size for v in rehearsed]
-        require_memory(
-            2 * sum(room) + 3 * max(room), 'trust="auto"', "give trust a number, or use smaller tables"
-        )
-        for v in rehearsed:
-            rows, left = _imagined(offers[v], (1 + strengths[v]) ** DIAL - 1)
-            cells[v] = counts[v] + smoothing * left + rows * public[v]
-        setting = softmax(rehearse(cells, families, sample)) @ DIAL
-        strengths |= {v: round((1 + strengths[v]) ** setting - 1) for v in rehearsed}
+        remedy = "give trust a number, or use smaller tables"
+        require_memory(2 * sum(room) + 4 * max(room), 'trust="auto"', remedy)
+        power = softmax(rehearse([voter(v) for v in voting], sample)) @ DIAL
+        strengths |= {v: round((1 + strengths[v]) ** power - 1) for v in rehearsed}
 
     injected = {}
     for v, strength in strengths.items():
-        rows, left = _imagined(offers[v], np.array([strength]))
-        injected[v] = blended(counts[v], rows[0], public[v], smoothing * left.item())
+        rows, left = _imagined(offers[v], strength)
+        injected[v] = blended(counts[v], rows, public[v], smoothing * left)
     return injected
 
 
-def _imagined(offer: Offer, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each strength: the imagined rows of each line, and the share of the smoothing that is left.
+def _imagined(offer: Offer, strength: float | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each line, its imagined rows and the share of its smoothing that is left.
 
     Smoothing stands in for knowledge, so it gives way to a trusted survey. In full it would blur the sharp
     zeros from which replacing gains.
     """
-    shape = (len(strengths), *[1] * offer.shares.ndim)
-    rows = offer.speaks * np.minimum(strengths.reshape(shape), offer.rows, dtype=float)
-    mean = rows.reshape(len(rows), -1).sum(axis=1).reshape(shape) / rows[0].size
-    return rows, np.maximum(HALF_SMOOTHED / (HALF_SMOOTHED + mean), LEAST_SMOOTHED)
+    rows = offer.speaks * np.minimum(strength, offer.rows, dtype=float)
+    return rows, np.maximum(HALF_SMOOTHED / (HALF_SMOOTHED + rows), LEAST_SMOOTHED)

@@ -172,3 +172,25 @@ def test_a_saved_table_with_a_footnote_and_a_stray_label():
     typed = fitted([by_age({"under forty": 4.8, "45+": 20, "Source: invented": None})])
     assert "'Source: invented' left out" in typed.report().used.note["age"]
     assert "not read as bands of age: 'under forty'" in typed.report().used.note["age"]
+
+
+def test_the_classes_that_a_table_lumps_together_are_split_by_weight():
+    X, y = pd.DataFrame({"a": list("ppqqpq")}), pd.Series(list("AABBCC"), name="y")
+    public = [lb.CPT.from_table({"p": 50, "q": 20}, "y", ["a"], state="A")]
+    model = lb.BayesNetClassifier([("a", "y")], public=public, trust="replace").fit(X, y, [5, 5, 9, 9, 1, 1])
+    np.testing.assert_allclose(model.predict_proba(X[:1]), [[0.5, 0.45, 0.05]])
+
+
+def test_a_table_of_one_state_may_name_a_declared_class_that_has_no_rows():
+    X, y = pd.DataFrame({"a": ["p", "q"]}), pd.Series(pd.Categorical(["well"] * 2, ["ill", "well"]), name="y")
+    public = [lb.CPT.from_table({"p": 50, "q": 20}, "y", ["a"], state="ill")]
+    model = lb.BayesNetClassifier(public=public, trust="replace").fit(X, y)
+    assert model.network_["a"].to_frame().loc["ill", "p"] == pytest.approx(5 / 7)
+
+
+@pytest.mark.parametrize("weight", [1e6, 1e20, 1e90])
+def test_the_distance_by_chance_shrinks_with_the_root_of_the_rows(weight):
+    X, y = pd.DataFrame({"a": list("pqpq")}), pd.Series(list("AABB"), name="y")
+    public = [lb.CPT.from_table({"A": 50, "B": 50}, "a", ["y"], state="p")]
+    used = lb.BayesNetClassifier(public=public).fit(X, y, [weight] * 4).report().used
+    assert used["by chance"]["a"] == pytest.approx((4 * np.pi * weight) ** -0.5, rel=1e-4, abs=0)

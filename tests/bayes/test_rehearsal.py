@@ -6,7 +6,8 @@ from scipy.special import softmax
 import lazybook as lb
 from lazybook.bayes.counting import count
 from lazybook.bayes.information import Sample
-from lazybook.bayes.rehearsal import FLUKE, VOLUMES, rehearse
+from lazybook.bayes.left_out import Voter
+from lazybook.bayes.rehearsal import FLUKE, LEAST, VOLUMES, rehearse
 
 SIZES = [2, 3, 4, 3]
 NAIVE = [(3, 0), (3, 1), (3, 2), (3,)]
@@ -26,7 +27,7 @@ def score(codes, families, smoothings, weights=None):
         for v, family in enumerate(families)
         if 3 in family
     }
-    return rehearse(cells, families, Sample(codes, SIZES, weights))
+    return rehearse([Voter(cells[v], families[v], 3, LEAST) for v in cells], Sample(codes, SIZES, weights))
 
 
 def by_refitting(codes, families, smoothing, weights):

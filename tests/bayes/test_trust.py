@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import dirichlet_multinomial
 
 import lazybook as lb
-from lazybook.bayes.blending import Offer, mixed
+from lazybook.bayes.blending import Offer, completed, completed_left_out, mixed
 from lazybook.bayes.evidence import STRENGTHS, log_evidence, shared_chances
 
 Y = pd.Series(np.repeat(["no", "yes"], 50), name="C")
@@ -77,6 +77,45 @@ def test_smoothing_gives_way_to_a_trusted_table_and_the_working_shows_it():
     assert model.network_["X"].to_frame().loc["yes", "hi"] == pytest.approx((35 + 0.4 + 11.2) / 66.8)
     shown = str(model.explain({"X": "hi", "own": "lo"}))
     assert "(35 + 0.4 + 11.2)/(50 + 0.8 + 16)" in shown and "the less it is smoothed" in shown
+
+
+def test_a_line_about_which_the_table_is_silent_keeps_its_smoothing():
+    X, y = pd.DataFrame({"X": [*CLEAR, "hi", "hi"]}), pd.Series([*Y, "rare", "rare"], name="C")
+    printed = {"C": ["no", "yes", "rare"], "hi": ["10%", "70%", "*"], "lo": ["90%", "30%", "*"]}
+    model = lb.BayesNetClassifier(public=[lb.CPT.from_table(printed, "X", ["C"])]).fit(X, y)
+    assert model.network_["X"].origin.trust > 100
+    assert model.network_["X"].to_frame().loc["rare", "hi"] == pytest.approx(3 / 4)
+    assert "(2 + 1)/(2 + 2)" in str(model.explain({"X": "hi"}))
+
+
+def test_rows_in_states_that_a_table_omits_do_not_vouch_for_it():
+    # The tables deny a real vote. Our rows' other states are noise, which only a leak could make useful.
+    def draw(n, random):
+        yes = random.random((n, 1)) < 0.5
+        telling = np.where(random.random((n, 6)) < 0.35 + 0.3 * yes, "hi", "lo")
+        states = np.where(random.random((n, 6)) < 0.5, telling, random.choice(list("rstuvw"), (n, 6)))
+        return pd.DataFrame(states, columns=list("ABDEFG")), pd.Series(
+            np.where(yes[:, 0], "yes", "no"), name="C"
+        )
+
+    blind = {"C": ["no", "yes"], "hi": [0.5, 0.5], "lo": [0.5, 0.5]}
+    public, random = [lb.CPT.from_table(blind, name, ["C"]) for name in "ABDEFG"], np.random.default_rng(0)
+    models = [lb.BayesNetClassifier(public=public, trust=trust) for trust in (0, "auto", "replace")]
+    test, studies = draw(2000, random), [draw(100, random) for _ in range(30)]
+    ignoring, learned, replacing = (np.mean([m.fit(*each).score(*test) for each in studies]) for m in models)
+    assert ignoring - learned < (ignoring - replacing) / 5
+
+
+@pytest.mark.parametrize("smoothing", [0, 1])
+def test_a_cell_completed_without_its_own_row(smoothing):
+    counts = np.array([[3.0, 1, 5, 2], [1, 0.5, 2, 4]])
+    shares, listed = np.array([[0.2, 0.8, 0, 0], [0, 0, 0, 0]]), np.array([True, True, False, False])
+    offer = Offer(shares, listed, np.full((2, 1), np.inf))
+    for cell in np.ndindex(counts.shape):
+        others = counts.copy()
+        others[cell] = max(counts[cell] - 1, 0)
+        expected = completed(others, offer, smoothing)[cell]
+        assert completed_left_out(counts, offer, smoothing)[cell] == pytest.approx(expected)
 
 
 def test_a_printed_zero_rules_nothing_out():
