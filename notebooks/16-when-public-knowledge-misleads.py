@@ -119,10 +119,7 @@ curves = {kind: pd.DataFrame([drifted(kind, each).mean() for each in dial], dial
 # Figure: replacing, as the survey drifts
 population, concept = curves.values()
 fig, axes = book.figure(1, 2, size=(9, 3.4), sharey=True)
-for ax, (kind, curve) in zip(axes, curves.items(), strict=True):
-    misleading.lines(ax, curve.iloc[:, :2], "amount of drift", "mean accuracy (%)", "lower left")
-    ax.set_title(kind)
-    ax.label_outer()
+misleading.by_drift(axes, {kind: curve.iloc[:, :2] for kind, curve in curves.items()})
 book.show(
     fig,
     caption="Population drift wears most of the gain away. Concept drift turns it into a disaster.",
@@ -596,10 +593,7 @@ alike.
 # %% tags=["hide-input"]
 # Figure: three policies, as the survey drifts
 fig, axes = book.figure(1, 2, size=(9, 3.4), sharey=True)
-for ax, (kind, curve) in zip(axes, curves.items(), strict=True):
-    misleading.lines(ax, curve, "amount of drift", "mean accuracy (%)", "lower left")
-    ax.set_title(kind)
-    ax.label_outer()
+misleading.by_drift(axes, curves)
 book.show(
     fig,
     caption="Learned trust follows whichever of the other two policies is better.",
@@ -638,6 +632,7 @@ def draw(ax, kind, amount, train_size):
 # What the suggestions below promise.
 half_right, shut_out, rich = (drifted("Concept drift", *each) for each in ((0.25,), (0.5,), (0, 1000)))
 assert (half_right["learned trust"] < half_right.ignoring - 1).any()
+assert half_right["learned trust"].mean() > half_right.ignoring.mean()
 assert (shut_out["learned trust"] - shut_out.ignoring).abs().median() < 1
 assert rich.replacing.mean() - rich.ignoring.mean() < (concept.replacing[0] - concept.ignoring[0]) / 2
 
@@ -658,7 +653,7 @@ book.Explorer(
 # Things to try:
 #
 # 1. Turn concept drift up to 0.5. Most markers for learned trust settle near the line: the survey is being ignored.
-# 2. Go back to 0.25. This is the hardest case, a survey that is partly right, and single repeats can still lose.
+# 2. Go back to 0.25. A survey that is partly right helps on average, but single repeats can still lose.
 # 3. Set the drift to 0 and give yourself 1,000 rows. There is less to gain, as you no longer need the help.
 #
 # ## On other data
@@ -691,7 +686,7 @@ rules nothing out, while one zero in a replaced table vetoes a class.
 
 Nor is this a fair test. The rule's constants were chosen by trial, on some fifty tasks with these among them, and a method
 always looks good on the data that it was designed on. So twelve more data sets and seven new kinds of drift were set aside
-beforehand, and scored only when the rule was fixed. With a hundred rows it kept within half a point of replacing on every
+beforehand, and guided none of those choices. With a hundred rows it kept within half a point of replacing on every
 faithful survey, and of ignoring in all the cases but one. The manual's page on trust, `docs/trust.md`, has the figures.
 """)
 

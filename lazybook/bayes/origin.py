@@ -42,5 +42,5 @@ class Origin:
             "blended": f"blended with {source}, trust {figure(self.trust or 0)}",
         }.get(self.kind, self.kind)
         words += "" if self.n is None else f", n = {self.n:,.0f}"
-        words += f", smoothing {self.smoothing:.3g}" if self.smoothing else ""
+        words += f", smoothing {figure(self.smoothing)}" if self.smoothing else ""
         return words + (f" ({self.note})" if self.note else "")

@@ -17,7 +17,7 @@ from lazybook.bayes.left_out import Voter
 from lazybook.bayes.rehearsal import LEAST, rehearse
 from lazybook.machine import require_memory
 
-DIAL = np.linspace(0, 1.5, 7)  # the powers of 1 + strength that are rehearsed
+POWERS = np.linspace(0, 1.5, 7)  # the powers of 1 + strength that are rehearsed
 HALF_SMOOTHED = 4  # the imagined rows that halve a line's smoothing
 LEAST_SMOOTHED = 0.01  # this share of it always stays, as a printed 0 may be only a rounded one
 
@@ -42,8 +42,8 @@ def inject(
     def voter(v: int) -> Voter:
         if v not in offers:
             return Voter(counts[v] + smoothing, families[v], target, LEAST)
-        dialled = ((1 + strengths[v]) ** DIAL - 1).reshape(-1, *[1] * counts[v].ndim)
-        rows, left = _imagined(offers[v], dialled)
+        tried = ((1 + strengths[v]) ** POWERS - 1).reshape(-1, *[1] * counts[v].ndim)
+        rows, left = _imagined(offers[v], tried)
         local, own = counts[v] + smoothing * left, None
         if not offers[v].listed.all():  # the rest was filled in from our rows, which must not vouch for it
             own = local + rows * completed_left_out(counts[v], offers[v], smoothing)
@@ -51,10 +51,10 @@ def inject(
 
     voting = [v for v, family in enumerate(families) if target in family]
     if rehearsed := [v for v in voting if v in offers]:
-        room = [len(DIAL) * counts[v].size for v in rehearsed]
+        room = [len(POWERS) * counts[v].size for v in rehearsed]
         remedy = "give trust a number, or use smaller tables"
         require_memory(2 * sum(room) + 4 * max(room), 'trust="auto"', remedy)
-        power = softmax(rehearse([voter(v) for v in voting], sample)) @ DIAL
+        power = softmax(rehearse([voter(v) for v in voting], sample)) @ POWERS
         strengths |= {v: round((1 + strengths[v]) ** power - 1) for v in rehearsed}
 
     injected = {}

@@ -21,6 +21,14 @@ def lines(ax: Axes, values: pd.DataFrame, xlabel: str, ylabel: str, legend: Any 
         ax.legend(loc=legend)
 
 
+def by_drift(axes: np.ndarray, curves: Mapping[str, pd.DataFrame]) -> None:
+    """A panel for each kind of drift, with a line for each policy."""
+    for ax, (kind, curve) in zip(axes, curves.items(), strict=True):
+        lines(ax, curve, "amount of drift", "mean accuracy (%)", "lower left")
+        ax.set_title(kind)
+        ax.label_outer()
+
+
 def by_strength(ax: Axes, curves: Mapping[str, np.ndarray], ylabel: str, legend: Any = "best") -> None:
     """Curves over the strengths 0, 1, 2, 4 and so on, evenly spaced."""
     lines(ax, pd.DataFrame(curves), "imagined rows per line, s", ylabel, legend)
